@@ -1,0 +1,39 @@
+"""Writes loans.csv and payments.csv. No row describes a real person or payment."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+HERE = Path(__file__).parent
+random = np.random.default_rng(7)
+
+
+def loans(rows: int) -> pd.DataFrame:
+    """The candidate sees a second risk factor. Neither model sees much of what goes wrong with brokers."""
+    channel = random.choice(["branch", "online", "broker"], rows, p=[0.45, 0.4, 0.15])
+    shared, extra, hidden = random.normal(size=(3, rows))
+    broker = channel == "broker"
+    known, added = np.where(broker, 0.6, 1.5) * shared, np.where(broker, 0.3, 1.0) * extra
+    risk = expit(-2.3 + known + added + 1.2 * broker * hidden)
+    return pd.DataFrame(
+        {
+            "outcome": np.where(random.random(rows) < risk, "default", "repaid"),
+            "candidate": expit(-2.25 + known + added).round(4),
+            "current": expit(-1.95 + 0.86 * known).round(4),
+            "channel": channel,
+            "age": random.integers(19, 76, rows),
+        }
+    )
+
+
+def payments(rows: int) -> pd.DataFrame:
+    risk = expit(random.normal(-9.6, 2.8, rows))
+    table = pd.DataFrame({"fraud": (random.random(rows) < risk).astype(int), "risk": risk})
+    table["risk"] = [float(f"{value:.2g}") for value in risk]
+    return table.value_counts().sort_index().rename("payments").reset_index()
+
+
+loans(4_000).to_csv(HERE / "loans.csv", index=False)
+payments(200_000).to_csv(HERE / "payments.csv", index=False)

@@ -1,0 +1,150 @@
+"""From a YAML file or a mapping to a checked `Config`, with all of its mistakes reported together."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from .. import limits
+from ..errors import ReportgenError, quoted, suggestion
+from ..labels import PLACEHOLDER
+from ..stats.scales import Scale
+from . import yaml_text
+from .origin import Location, Origin
+from .schema import Config, Rule, slicing_name
+
+Mistake = tuple[Location, str]
+_SMALLEST = "dataset: {path: predictions.csv, target: label}\nmodel: {score: probability}"
+
+
+def load_config(source: str | os.PathLike[str] | Mapping[str, Any]) -> Config:
+    mistakes: list[Mistake] = []
+    values: Any = source
+    origin = Origin()
+    if not isinstance(source, Mapping):
+        text, origin = _read(Path(source))
+        values, mistakes = yaml_text.parse(text, origin)
+    if not isinstance(values, Mapping):
+        raise ReportgenError(
+            f"{origin.where()}: this is empty or not a YAML config (`reportgen init` writes one from a data "
+            f"file). The smallest is:\n{_SMALLEST}"
+        )
+    try:
+        config = Config.model_validate(_without_blanks(values))
+    except ValidationError as error:
+        reported = {location for location, _ in mistakes}
+        mistakes += [found for found in map(_explain, error.errors()) if found[0] not in reported]
+    else:
+        config._origin = origin
+        mistakes += _contradictions(config)
+    if mistakes:
+        mistakes.sort(key=lambda mistake: origin.line(mistake[0]))
+        raise ReportgenError("\n".join(f"{origin.where(*at)}: {text}" for at, text in mistakes[:20]))
+    return config
+
+
+def _read(path: Path) -> tuple[str, Origin]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limits.CONFIG_BYTES + 1)
+        if len(raw) > limits.CONFIG_BYTES:
+            raise ReportgenError(f"{path}: past the limit of {limits.CONFIG_BYTES:,} bytes. Is it a config?")
+        return raw.decode("utf-8-sig"), Origin(path, hashlib.sha256(raw).hexdigest())
+    except OSError as error:
+        raise ReportgenError(f"{path}: cannot read the config ({error.strerror}). Check the path.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ReportgenError(
+            f"{path}, line {line}: the config's encoding is not UTF-8. Save it as UTF-8."
+        ) from None
+
+
+def _without_blanks(value: Any) -> Any:
+    """A key with no value is a key left out, except among an estimator's parameters."""
+    if isinstance(value, Mapping):
+        return {k: v if k == "params" else _without_blanks(v) for k, v in value.items() if v is not None}
+    return [_without_blanks(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _explain(error: ErrorDetails) -> Mistake:
+    at = tuple(part for part in error["loc"] if part not in ("<value>", "<mapping>", "[key]"))
+    kind, value = error["type"], error["input"]
+    if kind == "extra_forbidden":
+        return at, _unknown_key(at)
+    if kind == "missing":
+        return at, "This key is missing. Add it."
+    if kind == "value_error":
+        return at, str(error["ctx"]["error"])
+    if kind == "too_long":
+        return at, f"{len(value):,} entries are past the limit of {error['ctx']['max_length']:,}. List fewer."
+    expected = {
+        "model_type": "Input should be a mapping of keys, such as {key: value}",
+        "dict_type": "Input should be a mapping of keys, such as {key: value}",
+        "string_type": "Input should be one piece of text",
+        "float_parsing": "Input should be a number, written like 0.5",
+        "too_short": "Input should have at least one entry",
+    }.get(kind, error["msg"])
+    return at, f"{expected.replace('Input should', 'This should')}, not {quoted(value)}."
+
+
+def _unknown_key(at: Location) -> str:
+    """Name the nearest key of the same section, or the section that has this key."""
+    schema = Config.model_json_schema()
+    sections = {name: list(d["properties"]) for name, d in schema["$defs"].items() if "properties" in d}
+    sections["Config"] = list(schema["properties"])
+    parent = next((part for part in reversed(at[:-1]) if isinstance(part, str)), "")
+    by_key = {"": "Config", "dataset": "Dataset", "model": "Model", "models": "Model", "split": "Split"}
+    by_key |= {"cross_validation": "CrossValidation", "costs": "Costs", "card": "Card", "gates": "Gate"}
+    by_key |= {"slices": "Slice", "thresholds": "Rule", "threshold": "Rule"}
+    advice = suggestion(str(at[-1]), sections[by_key[parent]], "keys here")
+    home = next((key for key in ("", "dataset", "model", "split") if at[-1] in sections[by_key[key]]), None)
+    if home is not None and not advice.startswith("Did"):
+        advice = f"It belongs {f'under {home}' if home else 'at the top level'}."
+    return f"Unknown key. {advice}"
+
+
+def _contradictions(config: Config) -> Iterator[Mistake]:
+    """Keys that are each valid but do not fit together."""
+    dataset, models = config.dataset, config.all_models
+    if (config.model is None) == (config.models is None):
+        yield ("model",), "Give either model or models, for example model: {score: probability}."
+    names = [model.name for model in models]
+    for index, model in enumerate(models):
+        at = config.model_key(index)
+        if model.name and (model.name in names[:index]):
+            yield (*at, "name"), f"Two models are named {quoted(model.name)}. Rename one."
+        if model.path and not dataset.id:
+            yield (*at, "path"), "Set dataset.id, the column that joins this file to the dataset."
+        patterns = model.loaded and not (model.score or model.confidence)
+        if dataset.multilabel and not (patterns and PLACEHOLDER in (model.prediction or PLACEHOLDER)):
+            yield at, 'A multilabel model is loaded from patterns, such as scores: "score_{class}".'
+        if model.prediction and PLACEHOLDER in model.prediction and not dataset.multilabel:
+            yield (
+                (*at, "prediction"),
+                "A pattern here needs one in dataset.target. For probabilities, use scores.",
+            )
+        own = (*at, "thresholds") if model.thresholds else ("thresholds",)
+        for position, entry in enumerate(model.thresholds or config.thresholds or []):
+            if isinstance(entry, Rule):
+                if entry.minimize and not config.costs:
+                    yield (*own, position), "Add costs: {false_positive: …, false_negative: …}."
+            elif model.loaded and model.scale is not Scale.RAW and not 0 <= entry <= 1:
+                yield (
+                    (*own, position),
+                    (
+                        f"{entry:g} is not a probability. Thresholds lie between 0 and 1 unless the "
+                        "scale is raw."
+                    ),
+                )
+    if dataset.classes and len(set(dataset.classes)) < len(dataset.classes):
+        yield ("dataset", "classes"), "A class is listed twice. Remove one."
+    if dataset.multilabel and (dataset.positive or dataset.target.count(PLACEHOLDER) > 1):
+        yield ("dataset", "target"), "A multilabel task has one {class} in its pattern, and no positive key."
+    slicings = [slicing_name([part.column for part in parts]).casefold() for parts in config.slices]
+    for index, name in enumerate(slicings):
+        if name in slicings[:index]:
+            yield ("slices", index), "These columns are already sliced. Keep one entry."

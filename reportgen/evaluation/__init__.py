@@ -1,0 +1,5 @@
+"""Turns `Predictions` into `Results`."""
+
+from .assembly import assess
+
+__all__ = ["assess"]

@@ -1,0 +1,40 @@
+"""Paired differences between models, adjusted together as one table."""
+
+from itertools import combinations
+
+from ..progress import tracked
+from ..results import Data
+from ..stats.catalogue import named
+from ..stats.differences import paired, remembering
+from ..stats.distributions import holm
+from .assessment import Assessment
+from .baseline import gap
+
+_COMPARED = {
+    "binary": (
+        "accuracy recall specificity precision f1 expected_cost roc_auc average_precision log_loss brier"
+    ),
+    "multiclass": "accuracy balanced_accuracy f1_macro mcc roc_auc_ovr log_loss brier",
+    "multilabel": "accuracy hamming_loss f1_macro f1_micro roc_auc_macro average_precision_macro",
+}
+
+
+def comparisons(models: list[Assessment]) -> list[Data]:
+    pairs = list(combinations(range(len(models)), 2))
+    if not pairs:
+        return []
+    found: list[Data] = [{"a": models[a].name, "b": models[b].name, "metrics": {}} for a, b in pairs]
+    design, estimates = models[0].sample.design, [model.honest() | model.scores.metrics for model in models]
+    for metric in tracked("Comparing the models", named(_COMPARED[models[0].scores.setting.task])):
+        each = {
+            index: remembering(own[metric.name]) for index, own in enumerate(estimates) if metric.name in own
+        }
+        for (a, b), entry in zip(pairs, found):
+            if a in each and b in each:
+                entry["metrics"][metric.name] = gap(paired(metric, each[a], each[b], design)) | {
+                    "p_holm": None
+                }
+    tested = [result for entry in found for result in entry["metrics"].values() if result["p"] is not None]
+    for result, adjusted in zip(tested, holm([result["p"] for result in tested])):
+        result["p_holm"] = adjusted
+    return found

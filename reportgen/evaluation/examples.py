@@ -1,0 +1,45 @@
+"""Single rows, listed only where `examples` asks for them."""
+
+import numpy as np
+
+from ..predictions import Predictions
+from ..results import Data
+from ..stats.arrays import Array
+from .thresholds import Point
+
+_OUTCOMES = ("TN", "FP", "FN", "TP")
+
+
+def examples(predictions: Predictions, index: int, points: list[Point], count: int) -> Data:
+    """The first rows, and the mistakes in which the model was surest."""
+    truth, output, classes = predictions.truth, predictions.models[index].output, predictions.classes
+    binary = predictions.task == "binary"
+    shown = output.scores if binary else output.confidence
+
+    def labels(values: Array) -> str | list[str]:
+        return [classes[k] for k in np.flatnonzero(values)] if values.ndim else classes[int(values)]
+
+    def listed(rows: Array) -> list[Data]:
+        answers = [point.predict(output.take(rows)) for point in points]
+        ids = predictions.ids(rows.tolist()) if predictions.ids else [None] * len(rows)
+        return [
+            {
+                "row": int(row) + 1,
+                "id": ids[position],
+                "actual": labels(truth[..., row]),
+                "predicted": labels(answers[0][..., position]),
+                "score": None if shown is None else float(output.scale.probability(shown[row : row + 1])[0]),
+                "outcomes": [_OUTCOMES[2 * truth[row] + answer[position]] for answer in answers if binary],
+            }
+            for position, row in enumerate(rows)
+        ]
+
+    found = {"first": listed(np.arange(min(count, truth.shape[-1]))), "mistakes": []}
+    if shown is not None:
+        wrong = np.flatnonzero(points[0].predict(output) != truth)
+        sureness = output.scale.probability(shown[wrong])
+        if binary:
+            middle = 0.5 if output.scale.calibrated else points[0].threshold or 0.0
+            sureness = np.where(truth[wrong] == 1, middle - sureness, sureness - middle)
+        found["mistakes"] = listed(wrong[np.argsort(-sureness, kind="stable")[:count]])
+    return found

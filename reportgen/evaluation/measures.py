@@ -1,0 +1,170 @@
+"""Every metric of one model on one set of rows. The whole, a slice and a fold all go through here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..config.schema import Costs
+from ..predictions import Sample, Task
+from ..results import Data, Matrix
+from ..stats import calibration, catalogue, cuts, many_classes
+from ..stats.arrays import Array
+from ..stats.calibration import Reliability
+from ..stats.catalogue import METRICS, Metric
+from ..stats.confusion import Confusion, LabelSets, Outcomes
+from ..stats.counts import Counts
+from ..stats.intervals import Estimate, Estimates
+from ..stats.many_classes import ClassRankings
+from ..stats.ranking import ranking_estimates
+from ..stats.tally import Tally
+from .curves import class_curve
+
+TUNED_HERE = "the threshold was tuned on these rows, which flatters it; see the cross-fitted figure"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is the same for every measurement in a report."""
+
+    task: Task
+    classes: int
+    costs: Costs | None
+    weight_unit: float
+
+    def positive_class_metrics(self, probability_threshold: float | None) -> list[Metric]:
+        metrics = list(catalogue.POSITIVE_CLASS)
+        if probability_threshold is not None:
+            metrics.append(catalogue.net_benefit_at(probability_threshold))
+        if self.costs:
+            metrics.append(catalogue.expected_cost_at(self.costs.false_positive, self.costs.false_negative))
+        return metrics
+
+    def values(self, counts: Counts, probability_threshold: float | None = None) -> Estimates:
+        """A binary table's metrics without intervals."""
+        own = point_values(self.positive_class_metrics(probability_threshold), counts, TUNED_HERE)
+        return point_values(catalogue.SINGLE_LABEL, counts.both_classes(), TUNED_HERE) | own
+
+    def amounts(self, mass: Array) -> Matrix:
+        """Mass in the user's units: whole numbers where it is rows."""
+        mass = np.asarray(mass * self.weight_unit)
+        whole = (mass == np.rint(mass)).all() and mass.max() < 2**53
+        return (mass.astype(np.int64) if whole else mass).tolist()  # type: ignore[no-any-return]
+
+
+def point_values(metrics: list[Metric], counts: Counts, reason: str) -> Estimates:
+    found = {}
+    for metric in metrics:
+        assert metric.formula
+        value = float(np.clip(metric.formula(counts), *metric.range).item())
+        found[metric.name] = Estimate(value, reason=reason) if value == value else Estimate.undefined(metric)
+    return found
+
+
+class Decisions:
+    """The metrics that depend on which class each row is given."""
+
+    def __init__(
+        self, setting: Setting, sample: Sample, predicted: Array, threshold: float | None = None
+    ) -> None:
+        self.setting, self.sample, self.predicted = setting, sample, predicted
+        self._probability_threshold = threshold if sample.output.scale.calibrated else None
+        self.outcomes: Outcomes = (
+            LabelSets(sample.truth, predicted, sample.design)
+            if setting.task == "multilabel"
+            else Confusion(sample.truth, predicted, setting.classes, sample.design)
+        )
+
+    @property
+    def right(self) -> Array:
+        matches = self.sample.truth == self.predicted
+        return np.asarray(matches.all(axis=0) if matches.ndim == 2 else matches)
+
+    @property
+    def confusion(self) -> Matrix:
+        outcomes = self.outcomes
+        return self.setting.amounts(
+            outcomes.matrix if isinstance(outcomes, Confusion) else outcomes.counts.T.reshape(-1, 2, 2)
+        )
+
+    @cached_property
+    def metrics(self) -> Estimates:
+        sample, setting = self.sample, self.setting
+        if setting.task == "multilabel":
+            return {
+                "accuracy": many_classes.proportion(self.right, sample.design),
+                "error_rate": many_classes.proportion(~self.right, sample.design),
+                **self.outcomes.overall([METRICS["hamming_loss"], *catalogue.AVERAGES]),
+                "f1_samples": many_classes.f1_samples(sample.truth, self.predicted, sample.design),
+            }
+        overall = self.outcomes.overall(catalogue.SINGLE_LABEL)
+        if setting.task == "multiclass":
+            return overall
+        return (
+            overall
+            | self.outcomes.per_class(setting.positive_class_metrics(self._probability_threshold), only=1)[0]
+        )
+
+    @cached_property
+    def per_class(self) -> list[Estimates]:
+        return self.outcomes.per_class(catalogue.PER_CLASS)
+
+
+class Scores:
+    """The metrics that hold whatever the threshold."""
+
+    def __init__(self, setting: Setting, sample: Sample, paired: bool = False, drawn: bool = False) -> None:
+        self.setting, self.sample, self.scale = setting, sample, sample.output.scale
+        self._paired, self._drawn = paired, drawn
+
+    @cached_property
+    def tally(self) -> Tally | None:
+        """Of the positive class's score or, with more classes, of the confidence in the given answer."""
+        truth, output = self.sample.truth, self.sample.output
+        if self.setting.task == "binary":
+            scores, hits = output.scores, truth == 1
+        else:
+            scores, hits = output.confidence, truth == output.predicted
+        return None if scores is None else Tally(scores, hits, self.sample.design, self._paired)
+
+    @cached_property
+    def reliability(self) -> Reliability | None:
+        return Reliability.of(self.tally, self.scale) if self.tally and self.scale.calibrated else None
+
+    @cached_property
+    def rankings(self) -> ClassRankings[Data | None] | None:
+        sample = self.sample
+        if self.setting.task == "binary" or sample.output.scores is None:
+            return None
+        keep: Any = class_curve if self._drawn else lambda _: None
+        return many_classes.class_rankings(sample.output.scores, sample.truth, sample.design, keep)
+
+    @cached_property
+    def metrics(self) -> Estimates:
+        sample, tally, found = self.sample, self.tally, {}
+        if self.setting.task == "binary" and tally:
+            found = ranking_estimates(tally)[0]
+            found["ks"] = Estimate.undefined(METRICS["ks"])
+            if tally.both_classes:
+                found["ks"] = Estimate(cuts.ks(tally), reason=calibration.BIASED)
+            if self.scale.calibrated:
+                found |= calibration.binary_losses(tally, self.scale)
+        elif self.rankings and (scores := sample.output.scores) is not None:
+            found = dict(self.rankings.averages)
+            if self.setting.task == "multiclass":
+                found |= many_classes.top_k(scores, sample.truth, sample.design)
+                if self.scale.calibrated:
+                    found |= many_classes.class_losses(scores, self.scale, sample.truth, sample.design)
+        if tally and self.reliability:
+            found |= calibration.calibration_estimates(tally, self.scale, self.reliability)
+        return found
+
+    @cached_property
+    def per_class(self) -> list[Estimates]:
+        if self.rankings:
+            return self.rankings.per_class
+        if self.setting.task != "binary" or not self.tally:
+            return [{}] * self.setting.classes
+        auc = {"roc_auc": self.metrics["roc_auc"]}
+        return [auc, auc | {"average_precision": self.metrics["average_precision"]}]

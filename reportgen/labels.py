@@ -1,0 +1,53 @@
+"""The one rule by which a value becomes a label, for files, DataFrames and the config alike."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+
+# (negative, positive): the only classes for which the positive one goes without saying.
+IMPLIED_PAIRS = (("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"))
+PLACEHOLDER = "{class}"
+
+_WORDS = frozenset({"true", "false", "yes", "no"})
+# 1, 1.0, 1,0 and 1.0e+00, but not 007, the code 1E5, or 1,000.
+_NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]{0,29})(\.0*|,00?)?|[0-9]([.,][0-9]{1,30})?[eE]([+-][0-9]{1,2}|0))")
+_DECIMAL = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-][0-9]+)?")
+
+
+def tidy(value: object) -> str:
+    """Trimmed and Unicode-normalised text."""
+    return unicodedata.normalize("NFC", str(value)).replace("\0", "").replace("\xa0", " ").strip()
+
+
+def canonical(value: object) -> str:
+    """The label that a value stands for. An empty one is missing."""
+    text = tidy(value)
+    if text.lower() in _WORDS:
+        return text.lower()
+    if _NUMBER.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        if number == int(number):
+            return str(int(number))
+    return text
+
+
+def folded(text: str) -> str:
+    """What two spellings share when they differ only in letter case or character width."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def as_number(label: str) -> float | None:
+    return float(label.replace(",", ".")) if _DECIMAL.fullmatch(label) else None
+
+
+def in_order(labels: Iterable[str]) -> list[str]:
+    """Numeric order if every label is a number, else alphabetical."""
+    ordered = sorted(labels, key=lambda label: (folded(label), label))
+    if all(as_number(label) is not None for label in ordered):
+        ordered.sort(key=lambda label: as_number(label) or 0.0)
+    return ordered
+
+
+def implied_pair(labels: Collection[str]) -> tuple[str, str] | None:
+    return next((pair for pair in IMPLIED_PAIRS if labels and set(labels) <= set(pair)), None)

@@ -1,0 +1,13 @@
+"""Sizes past which input is refused, set above real use."""
+
+CLASSES = 5_000
+SLICES = 2_000  # named slices, over all entries of `slices`
+SLICE_VALUES = 100_000  # different values in one sliced column, before small ones are pooled
+THRESHOLDS = 100
+MODELS = 20
+FOLDS = 200
+EXAMPLES = 1_000
+CONFIG_BYTES = 1_000_000
+CONFIG_VALUES = 100_000  # once aliases are expanded
+CONFIG_DEPTH = 20
+COUNTED_ROWS = 10**15  # float64 holds whole numbers exactly up to about nine times this

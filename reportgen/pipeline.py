@@ -1,0 +1,35 @@
+"""From a config to results: the half of a run that does not draw."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .predictions import Surface
+    from .results import Results
+
+ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    results: "Results"
+    surfaces: "list[Surface | None]"  # by model; they hold single rows, so they are drawn but never exported
+    inputs: list[Path]
+
+
+def evaluation_of(source: ConfigSource, data: Any = None, trust_pickle: bool = False) -> Evaluation:
+    # Imported here, so that the process that draws never pays for them.
+    from .config import load_config
+    from .evaluation import assess
+    from .sources import files, load_predictions, release_memory
+
+    config = load_config(source)
+    predictions = load_predictions(config, data, trust_pickle)
+    release_memory()
+    surfaces = [model.surface for model in predictions.models]
+    return Evaluation(
+        assess(config, predictions), surfaces, [path.resolve() for path in files.inputs(config)]
+    )

@@ -1,0 +1,1 @@
+"""Results into figures and text. No statistic is computed here."""

@@ -1,0 +1,142 @@
+"""The results as the page, the terminal and the Markdown see them: names, and what to show of each model."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from .. import wording as w
+from ..results import Data, Metrics, Results
+from ..stats.catalogue import METRICS
+
+_HEADLINES = {
+    "binary": "accuracy recall precision specificity roc_auc expected_cost f1",
+    "multiclass": "accuracy balanced_accuracy f1_macro mcc roc_auc_ovr precision_macro",
+    "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
+}
+_AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
+
+
+def honest(holder: Data) -> Metrics:
+    """A model's, threshold's, class's or slice's metrics, cross-fitted where the threshold was tuned here."""
+    return holder["metrics"] | holder.get("cross_fitted", {})  # type: ignore[no-any-return]
+
+
+class View:
+    def __init__(self, results: Results) -> None:
+        self.results, self.models, self.names = results, results["models"], results["names"]
+        self.binary, self.multilabel = results["task"] == "binary", results["task"] == "multilabel"
+        self.several = len(self.models) > 1
+        self.weighted: bool = results["data"]["weighted"]
+        self.alpha = 1 - results["confidence_level"]
+        self.level = f"{100 * results['confidence_level']:g}%"
+        self.neg, self.pos = map(self.name, results["classes"][:2])  # meaningful with two classes
+        self.noun = "label" if self.multilabel else "class"
+        self.nouns = "labels" if self.multilabel else "classes"
+
+    def name(self, label: str) -> str:
+        return w.named(self.names[label])
+
+    def having(self, *keys: str) -> list[Data]:
+        return [model for model in self.models if any(map(model.get, keys))]
+
+    def with_metric(self, name: str) -> list[Data]:
+        return [model for model in self.models if name in model["metrics"]]
+
+    def number(self, model: Data) -> int:
+        return next(index for index, other in enumerate(self.models) if other is model)
+
+    def present(self, names: str | Iterable[str]) -> list[str]:
+        """Those of these metrics that some model has."""
+        names = names.split() if isinstance(names, str) else names
+        return [name for name in names if any(name in model["metrics"] for model in self.models)]
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        return self.present(_HEADLINES[self.results["task"]])[: 5 if self.several else 6]
+
+    @cached_property
+    def auc(self) -> str | None:
+        return next(iter(self.present(_AUCS)), None)
+
+    @cached_property
+    def findings_in_summary(self) -> int:
+        """As many as leave it within one screen."""
+        failed = min(sum(not gate["passed"] for gate in self.results["gates"]), 2)
+        return max(4 - failed - bool(self.results["gates"]) - len(self.models) // 2, 1)
+
+    def baseline(self, name: str) -> str:
+        """What guessing scores; empty for a metric that it has no figure for."""
+        figure = self.results["baseline"]["metrics"].get(name)
+        return "" if figure is None else w.value(name, figure)
+
+    @cached_property
+    def guess(self) -> str:
+        answer = [self.name(label) for label in self.results["baseline"]["answer"]]
+        return w.joined(answer) if answer else "with no label"
+
+    def rows(self, amount: float, kind: str = "") -> str:
+        """Such as 47 “diabetes” rows. Weighted amounts say that they are."""
+        return w.plural(amount, " ".join(filter(None, ["weighted" * self.weighted, kind, "row"])))
+
+    def question(self, name: str) -> str:
+        return METRICS[name].question.format(pos=self.pos, neg=self.neg)
+
+    def formula(self, name: str, model: Data | None = None) -> str:
+        """The written formula, or with a model the same with its numbers filled in."""
+        written, costs = METRICS[name].written, self.results["costs"] or {}
+        if METRICS[name].kind == "scores":
+            if model is None or not written or name not in model["metrics"]:
+                return "" if model else written
+            total = sum(entry["support"] for entry in model["per_class"].values())
+            return f"{w.count(total * model['metrics'][name]['value'])} / {w.count(total)}"
+        if not self.binary:
+            return self._overall_formula(name, model)
+        if model is None:
+            words = {"t": "threshold", "false_positive": "cost of FP", "false_negative": "cost of FN"}
+            return re.sub(
+                r"\{(\w+)\}", lambda m: words.get(m[1]) or m[1].upper() * (len(m[1]) == 3) or m[1], written
+            )
+        (tn, fp), (fn, tp) = model["confusion"]
+        cells = {"TN": tn, "FP": fp, "FN": fn, "TP": tp, "N": tn + fp + fn + tp}
+        parts = {key: w.value(key, figure) for key, figure in model["metrics"].items()}
+        parts |= {key: f"{cost:g}" for key, cost in costs.items()} | {
+            "t": w.threshold(model["threshold"] or 0)
+        }
+        return re.sub(r"\b(TN|FP|FN|TP|N)\b", lambda m: w.count(cells[m[1]]), written).format(**parts)
+
+    def _overall_formula(self, name: str, model: Data | None) -> str:
+        if name == "balanced_accuracy" and model is None:
+            return "mean of the classes’ recalls"
+        if name not in ("accuracy", "error_rate") or self.multilabel:
+            return ""
+        if model is None:
+            return f"{'right' if name == 'accuracy' else 'wrong'} answers / N"
+        right, wrong = self.tally(model)
+        return f"{w.count(right if name == 'accuracy' else wrong)} / {w.count(right + wrong)}"
+
+    def tally(self, model: Data) -> tuple[float, float]:
+        """With one label per row, the amounts that are right and wrong."""
+        positives = [entry["confusion"][1] for entry in model["per_class"].values()]
+        return sum(tp for _, tp in positives), sum(fn for fn, _ in positives)
+
+    def worst_classes(self, model: Data) -> list[str]:
+        """The classes by rising F1, with those that never occur last."""
+        by_class = model["per_class"]
+        return sorted(
+            by_class, key=lambda k: (not by_class[k]["support"], by_class[k]["metrics"]["f1"]["value"] or 0)
+        )
+
+    def threshold_name(self, entry: Data) -> str:
+        """Such as 0.31 (highest F1)."""
+        text = w.threshold(entry["threshold"])
+        for key, aim in entry.get("rule", {}).items():
+            best = {
+                "f1": "highest F1",
+                "gmean": "highest G-mean",
+                "youden": "highest Youden’s J",
+                "mcc": "highest MCC",
+            }
+            if key in ("maximize", "minimize"):
+                return f"{text} ({best.get(aim, 'lowest cost')})"
+            return f"{text} ({w.lower(key)} {'≤' if key == 'alert_rate' else '≥'} {100 * aim:g}%)"
+        return text

@@ -1,0 +1,221 @@
+"""Settling the classes, their order and the positive one, from every label that was seen."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..config import Config
+from ..errors import ReportgenError, listed, quoted, suggestion
+from ..labels import IMPLIED_PAIRS, as_number, folded, implied_pair, in_order
+from ..predictions import Coded
+from ..stats.arrays import Array, sums
+from .column import Column, TooManyLabelsError, renamed
+
+_BOOLEAN_PAIRS = [pair for pair in IMPLIED_PAIRS if "-1" not in pair]  # -1 marks the outlier in some tools
+_MOST_FRACTIONS = 20  # distinct non-whole numbers that still pass for classes, such as half-star ratings
+
+
+class Seen(NamedTuple):
+    """The labels of one column or one model's scores, and where to find each."""
+
+    labels: list[str]
+    where: Callable[[str], str]
+    column_names: bool = False  # which match a class in any letter case
+
+
+@dataclass
+class Classes:
+    labels: list[str]  # with two, the positive comes second
+    meanings: dict[str, str] = field(default_factory=dict)  # labels that stand for a class spelt otherwise
+
+    def meaning(self, label: str) -> str:
+        return self.meanings.get(label, label)
+
+    def codes(self, coded: Coded) -> Coded:
+        return renamed(coded, [self.meaning(name) for name in coded.names], self.labels)
+
+
+def read_labels(column: Column, declared: bool, advice: str) -> Coded:
+    """A column of classes. One of ids or measurements is refused before any work is done on it."""
+    start = f"{column.file}, column {quoted(column.name)}"
+    try:
+        coded = column.labels(limits.CLASSES)
+        count, labels = len(coded.names), coded.names
+    except TooManyLabelsError as many:
+        count, labels = many.count, many.examples
+    numbers = [as_number(label) for label in labels]
+    fractions = [label for label, number in zip(labels, numbers) if number is not None and number % 1]
+    varied = len(fractions) > _MOST_FRACTIONS or len(fractions) > max(3, 0.7 * len(column))
+    if varied and None not in numbers and not declared:
+        raise ReportgenError(
+            f"{start}: its values are continuous ({listed(fractions, 3)}), not classes. {advice} "
+            "If they are classes, list them under dataset.classes."
+        )
+    if count > limits.CLASSES:
+        raise ReportgenError(
+            f"{start}: {count:,} different labels ({listed(labels, 3)}) are past the limit of "
+            f"{limits.CLASSES:,} classes. If this is an id, name the column of labels instead."
+        )
+    return coded
+
+
+def seen_in(column: Column, coded: Coded, rows: Array | None) -> Seen:
+    """The labels that occur in the rows that are used, the commonest first."""
+    codes = coded.codes if rows is None else coded.codes[rows]
+    uses = sums(codes[codes >= 0] if codes.min(initial=0) < 0 else codes, len(coded.names))
+
+    def where(label: str) -> str:
+        row = int(np.argmax(coded.codes == coded.names.index(label)))
+        return f"{column.locate(row)}, column {quoted(column.name)}"
+
+    return Seen([coded.names[code] for code in np.argsort(-uses, kind="stable") if uses[code]], where)
+
+
+def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str | None) -> Classes:
+    """`binary_key` is a config key that only makes sense with two classes, if there is one."""
+    dataset = config.dataset
+    classes = Classes(list(dataset.classes or []))
+    for seen in (truth, *others):
+        _admit(classes, seen, closed=dataset.classes is not None)
+    true_labels = {classes.meaning(label) for label in truth.labels}
+    if dataset.classes is None:
+        _refuse_mixed_spellings(classes.labels, (truth, *others))
+        classes.labels = in_order(classes.labels)
+        for seen in others:
+            _refuse_strangers(seen, classes, true_labels, dataset.positive)
+    if len(classes.labels) > limits.CLASSES:
+        raise ReportgenError(
+            f"{config.where('dataset')}: there are more than {limits.CLASSES:,} classes, the limit."
+        )
+    if len(classes.labels) == 1:
+        classes.labels = list(implied_pair(classes.labels) or classes.labels)
+    if len(classes.labels) == 1:
+        raise ReportgenError(
+            f"{truth.where(truth.labels[0])}: {quoted(truth.labels[0])} is the only class. "
+            "List the others too, under dataset.classes."
+        )
+    if len(classes.labels) == 2:
+        classes.labels.sort(key=_positive(config, classes).__eq__)
+    elif key := "dataset.positive" if dataset.positive else binary_key:
+        odd = (
+            next((seen for seen in others if set(seen.labels) - true_labels), truth)
+            if len(true_labels) < 3
+            else truth
+        )
+        label = next((label for label in odd.labels if label not in true_labels), odd.labels[-1])
+        raise ReportgenError(
+            f"{odd.where(label)}: with {quoted(label)} there are {len(classes.labels)} classes "
+            f"({listed(classes.labels)}), but {key} is for two. Correct the label, or for a multi-class task "
+            f"{'remove that key' if dataset.positive else 'give one column per class with scores'}."
+        )
+    return classes
+
+
+def match(written: str, labels: Iterable[str]) -> str | None:
+    """The class that a config value means: the same text, or the only one like it in another case."""
+    alike = [label for label in labels if folded(label) == folded(written)]
+    return written if written in alike else alike[0] if len(alike) == 1 else None
+
+
+def display_names(config: Config, labels: list[str]) -> dict[str, str]:
+    by_folded: dict[str, list[str]] = {}
+    for label in labels:
+        by_folded.setdefault(folded(label), []).append(label)
+    meant = {key: match(key, by_folded.get(folded(key), [])) for key in config.dataset.names}
+    names = {label: config.dataset.names[key] for key, label in meant.items() if label}
+    stray = [key for key, label in meant.items() if label is None]
+    if stray and len(names) < len(labels):
+        advice = suggestion(stray[0], labels, "classes")
+        raise ReportgenError(
+            f"{config.where('dataset', 'names', stray[0])}: there is no such class. {advice}"
+        )
+    shown = {label: names.get(label, label) for label in labels}
+    if len(set(shown.values())) < len(labels):
+        raise ReportgenError(
+            f"{config.where('dataset', 'names')}: two classes would have the same name. Change one."
+        )
+    return shown
+
+
+def _admit(classes: Classes, seen: Seen, closed: bool) -> None:
+    """Add a column's labels to the classes, or note which class each one means."""
+    known = set(classes.labels)
+    by_folded: dict[str, list[str]] = {}
+    for label in classes.labels:
+        by_folded.setdefault(folded(label), []).append(label)
+    ours, theirs = (next((p for p in _BOOLEAN_PAIRS if set(s) <= set(p)), None) for s in (known, seen.labels))
+    if known and ours and theirs and ours != theirs:  # such as True for 1
+        classes.meanings.update(zip(theirs, ours))
+        classes.labels[:] = classes.labels if closed else ours
+        return
+    for label in seen.labels:
+        alike = by_folded.setdefault(folded(label), [])
+        if label in known:
+            continue
+        if len(alike) == 1 and (closed or seen.column_names):
+            classes.meanings[label] = alike[0]
+        elif alike:
+            raise ReportgenError(
+                f"{seen.where(label)}: {quoted(label)} and {quoted(alike[0])} differ only in letter "
+                "case. Under "
+                "dataset.classes, list one of them to merge them, or both to keep them apart."
+            )
+        elif closed:
+            raise ReportgenError(
+                f"{seen.where(label)}: {quoted(label)} is not in dataset.classes. Correct it, or add it "
+                "there. " + suggestion(label, classes.labels, "classes")
+            )
+        else:
+            classes.labels.append(label)
+            alike.append(label)
+
+
+def _refuse_mixed_spellings(labels: list[str], seen: Sequence[Seen]) -> None:
+    """0, 1 and true together are two classes spelt in two ways, not three."""
+    if set(labels) == {"-1", "0", "1"}:  # three real classes, unless one side has 0/1 and the other -1/1
+        mixed = all(any(set(s.labels) == {negative, "1"} for s in seen) for negative in ("0", "-1"))
+    else:
+        mixed = len(labels) > 2 and set(labels) <= {label for pair in IMPLIED_PAIRS for label in pair}
+    if mixed:
+        last = next(s for s in reversed(seen) if s.labels)
+        place = last.where(last.labels[-1])
+        raise ReportgenError(
+            f"{place}: the labels {listed(labels)} look like two classes spelt in several ways. Spell "
+            "them one "
+            "way, or list them all under dataset.classes if they do differ."
+        )
+
+
+def _refuse_strangers(seen: Seen, classes: Classes, true_labels: set[str], positive: str | None) -> None:
+    labels = {classes.meaning(label) for label in seen.labels}
+    both = labels | true_labels
+    if labels and not labels & true_labels and not (len(both) == 2 and (positive or implied_pair(both))):
+        raise ReportgenError(
+            f"{seen.where(seen.labels[0])}: the model's labels ({listed(in_order(labels))}) share none "
+            "with the "
+            f"true ones ({listed(in_order(true_labels))}). Write both the same way; if they are right, list "
+            "them all under dataset.classes. Probabilities go under score."
+        )
+
+
+def _positive(config: Config, classes: Classes) -> str:
+    written, labels = config.dataset.positive, classes.labels
+    pair = implied_pair(labels)
+    if written is None:
+        if pair:
+            return pair[1]
+        raise ReportgenError(
+            f"{config.where('dataset')}: which class is the positive one, {quoted(labels[0])} or "
+            f"{quoted(labels[1])}? Set dataset.positive to the one that the model looks for."
+        )
+    if label := match(classes.meaning(written), labels):
+        return label
+    if pair in _BOOLEAN_PAIRS and (theirs := implied_pair([written])) in _BOOLEAN_PAIRS and pair and theirs:
+        return pair[theirs.index(written)]
+    advice = suggestion(written, labels, "classes")
+    raise ReportgenError(
+        f"{config.where('dataset', 'positive')}: there is no class {quoted(written)}. {advice}"
+    )

@@ -1,0 +1,224 @@
+"""A column's cells as labels or numbers, with errors that point at the cell."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import ReportgenError, quoted
+from ..labels import canonical, folded
+from ..predictions import Coded
+from ..stats.arrays import Array, index_type
+from .formats.base import Values
+
+_NO_NUMBER = r"(?i)^(na|n/a|#n/a|<na>|nan|null|none)?$"  # how tools write an absent number
+_NUMBER = r"(?i)^[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf(inity)?)$"
+_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
+_PLAIN_KEY = (
+    r"^(0|[1-9][0-9]*|[A-Za-z][A-Za-z_-]*[0-9][0-9A-Za-z_-]*|[0-9a-f-]{16,})$"  # `canonical` keeps these
+)
+
+
+class TooManyLabelsError(Exception):
+    def __init__(self, count: int, examples: list[str]) -> None:
+        self.count, self.examples = count, examples
+
+
+@dataclass
+class Column:
+    name: str
+    parts: list[Values]  # one for each file
+    file: str
+    locate: Callable[[int], str]
+    decimal_comma: bool = False
+    typed: bool = False  # whether the source stores types, so that its text is meant as text
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
+
+    def cell(self, row: int) -> str:
+        for part in self.parts:
+            if row < len(part):
+                value = part[row].as_py()
+                return "" if value is None else str(value)
+            row -= len(part)
+        raise IndexError(row)
+
+    def error(self, row: Any, problem: str) -> ReportgenError:
+        return ReportgenError(f"{self.locate(int(row))}, column {quoted(self.name)}: {problem}")
+
+    def refuse(self, wrong: Array, problem: str) -> None:
+        """Raise at the first wrong cell, if there is one. `problem` follows the cell's value."""
+        if wrong.any():
+            row, others = int(np.argmax(wrong)), int(np.count_nonzero(wrong)) - 1
+            value = (
+                quoted(re.sub(r"^(-?\d+)\.0$", r"\1", cell))
+                if (cell := self.cell(row)).strip()
+                else "The cell"
+            )
+            raise self.error(row, f"{value} {problem}" + (f" ({others:,} more like it.)" if others else ""))
+
+    def labels(self, most: int = 2**31) -> Coded:
+        encoded = [self._encoded(part) for part in self.parts]
+        position: dict[str, int] = {"": -1}
+        lookups = []
+        for dictionary, _ in encoded:
+            if len(dictionary) > 4 * most:  # too many, however they are spelt
+                raise TooManyLabelsError(len(dictionary), _texts(dictionary[:100]))
+            lookups.append([position.setdefault(text, len(position) - 1) for text in _texts(dictionary)])
+        names = list(position)[1:]
+        if len(names) > most:
+            raise TooManyLabelsError(len(names), names[:100])
+        return Coded(_recode(encoded, lookups, len(self), len(names)), names)
+
+    def keys(self) -> tuple[Array, pa.Array]:
+        """As `labels`, for ids and groups, of which there may be millions. The names are sorted."""
+        import pyarrow.compute as pc
+
+        encoded = [self._encoded(part) for part in self.parts]
+        spelt = [_canonical_keys(dictionary) for dictionary, _ in encoded]
+        merged = pa.concat_arrays(spelt).dictionary_encode()
+        order = pc.array_sort_indices(merged.dictionary)
+        names = merged.dictionary.take(order)
+        blank = int(len(names) > 0 and names[0].as_py() == "")
+        rank = np.empty(len(order), np.int64)
+        rank[as_numpy(order)] = np.arange(len(order)) - blank
+        lookups = np.split(rank[as_numpy(merged.indices)], np.cumsum(list(map(len, spelt)))[:-1])
+        return _recode(encoded, lookups, len(self), len(names)), names[blank:]
+
+    def numbers(self, percent: bool = False, advice: str = "Correct the cell, or empty it.") -> Array:
+        """NaN where a cell is empty. A float32 column stays float32."""
+        values, wrong = self.numbers_or_text(percent)
+        if wrong is not None:
+            self.refuse(wrong, f"is not a number. {advice}")
+        return values
+
+    def numbers_or_text(self, percent: bool = False) -> tuple[Array, Array | None]:
+        """The numbers, and which cells hold something else (None if none can)."""
+        single = all(part.type in (pa.float32(), pa.float16()) for part in self.parts)
+        values = np.empty(len(self), np.float32 if single else float)
+        wrong, start = None, 0
+        for part in self.parts:
+            span = slice(start, start + len(part))
+            if pa.types.is_floating(part.type) or pa.types.is_integer(part.type):
+                for chunk in part.chunks:
+                    values[start : start + len(chunk)] = as_numpy(chunk, np.nan)
+                    start += len(chunk)
+            else:
+                wrong = np.zeros(len(self), bool) if wrong is None else wrong
+                values[span], wrong[span] = self._parse(part, start, percent)
+            start = span.stop
+        return values, wrong
+
+    def _parse(self, part: Values, start: int, percent: bool) -> tuple[Array, Array]:
+        import pyarrow.compute as pc
+
+        self._refuse_nested(part)
+        text = part.cast(pa.uint8()) if pa.types.is_boolean(part.type) else part
+        text = text.cast(pa.large_string()).combine_chunks()
+        if not _flags(pc.string_is_ascii(text), True).all():
+            text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
+        text = pc.utf8_trim(text, " \t\r\n\0%" if percent else " \t\r\n\0")
+        commas = _flags(pc.match_substring(text, ","), False)
+        if commas.any():
+            if (
+                not self.decimal_comma
+                and _flags(pc.match_substring_regex(text, _THOUSANDS), False)[commas].all()
+            ):
+                raise self.error(
+                    start + np.argmax(commas),
+                    f"{quoted(text[int(np.argmax(commas))].as_py())} may hold a decimal comma or a thousands "
+                    "separator. Write it with a decimal point, or with no separator.",
+                )
+            text = pc.replace_substring(text, ",", ".")
+        is_number = pc.match_substring_regex(text, _NUMBER)
+        parsed = _flags(is_number, False)
+        values = np.full(len(text), np.nan)
+        values[parsed] = as_numpy(text.filter(is_number).cast(pa.float64()))
+        if parsed.all():
+            return values, ~parsed
+        return values, ~(parsed | _flags(pc.match_substring_regex(text, _NO_NUMBER), True))
+
+    def _encoded(self, part: Values) -> tuple[pa.Array, list[pa.Array]]:
+        """A part's distinct values, and each chunk's positions among them."""
+        self._refuse_nested(part)
+        if not pa.types.is_dictionary(part.type):
+            plain = pa.types.is_null(part.type) or part.type in (pa.string_view(), pa.float16())
+            part = (part.cast(pa.large_string()) if plain else part).dictionary_encode()
+        else:
+            part = part.unify_dictionaries()
+        dictionary = part.chunk(0).dictionary if part.num_chunks else pa.nulls(0, pa.string())
+        return dictionary, [chunk.indices for chunk in part.chunks]
+
+    def _refuse_nested(self, part: Values) -> None:
+        if pa.types.is_nested(part.type) or isinstance(part.type, pa.BaseExtensionType):
+            raise ReportgenError(
+                f"{self.file}, column {quoted(self.name)}: its cells hold {part.type}, not single values. "
+                "Save each element as a column of its own."
+            )
+
+
+def without_case(coded: Coded) -> Coded:
+    """Merge values that differ only in letter case, under their commonest spelling."""
+    if len(set(map(folded, coded.names))) == len(coded.names):
+        return coded
+    uses = np.bincount(coded.codes[coded.codes >= 0], minlength=len(coded.names))
+    spelling: dict[str, str] = {}
+    for _, name in sorted(zip((-uses).tolist(), coded.names)):
+        spelling.setdefault(folded(name), name)
+    return renamed(coded, [spelling[folded(name)] for name in coded.names], list(spelling.values()))
+
+
+def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
+    """Recode into `names`, given what each old name means. One that is not among them becomes missing."""
+    position = {name: index for index, name in enumerate(names)}
+    lookup = np.array([position.get(name, -1) for name in meanings] + [-1], index_type(len(names)))
+    return Coded(lookup[coded.codes], names)
+
+
+def as_numpy(array: pa.Array, missing: Any = None) -> Array:
+    """A numeric array, with `missing` for its nulls. pyarrow's own `to_numpy` would import pandas."""
+    kind = "f" if pa.types.is_floating(array.type) else "i" if pa.types.is_signed_integer(array.type) else "u"
+    width, (valid, data) = array.type.byte_width, array.buffers()
+    values = np.frombuffer(data or b"", f"{kind}{width}", len(array), array.offset * width)
+    if not array.null_count:
+        return values
+    present = np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[array.offset :][: len(array)]
+    return np.where(present, values.astype(np.int64) if kind == "u" else values, missing)
+
+
+def _flags(booleans: pa.Array, missing: bool) -> Array:
+    return as_numpy(booleans.cast(pa.int8()), missing).astype(bool)
+
+
+def _texts(dictionary: pa.Array) -> list[str]:
+    values = as_numpy(dictionary, np.nan) if pa.types.is_floating(dictionary.type) else dictionary.to_pylist()
+    return [
+        "" if v is None or v != v else canonical(v.decode(errors="replace") if isinstance(v, bytes) else v)
+        for v in values
+    ]
+
+
+def _canonical_keys(dictionary: pa.Array) -> pa.Array:
+    import pyarrow.compute as pc
+
+    if not pa.types.is_floating(dictionary.type):
+        text = dictionary.cast(pa.large_string())
+        if _flags(pc.match_substring_regex(text, _PLAIN_KEY), False).all():
+            return text
+    return pa.array(_texts(dictionary), pa.large_string())
+
+
+def _recode(
+    encoded: list[tuple[pa.Array, list[pa.Array]]], lookups: list[Any], rows: int, size: int
+) -> Array:
+    codes, start = np.empty(rows, index_type(size)), 0
+    for (_, chunks), lookup in zip(encoded, lookups):
+        table = np.append(lookup, -1).astype(codes.dtype)
+        for chunk in chunks:
+            table.take(as_numpy(chunk, -1), out=codes[start : start + len(chunk)], mode="wrap")
+            start += len(chunk)
+    return codes

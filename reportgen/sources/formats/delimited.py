@@ -1,0 +1,177 @@
+"""CSV and TSV. pyarrow parses; the csv module reads the first lines, and finds lines for messages."""
+
+import csv
+import io
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from ...errors import ReportgenError, quoted
+from ...labels import as_number
+from . import layout
+from .base import Options, Source, Values
+from .text import TextFile
+
+_SEPARATORS = ",;\t| "
+_TAIL_BYTES = 1 << 16
+
+csv.field_size_limit(1 << 30)
+
+
+class _Dialect(NamedTuple):
+    """One reading of the file's first lines. The greatest is the best."""
+
+    names_found: int
+    evenness: float  # the share of the following records that are as wide as the header
+    earliness: int
+    width: int
+    preference: int
+    separator: str
+    header: list[str]
+    lines_above_data: int
+    sample: list[list[str]]
+
+
+class Delimited(Source):
+    def __init__(self, path: Path, name: str, options: Options) -> None:
+        self.name, self._options = name, options
+        self._file = TextFile(path, name, options.encoding)
+        with self._file.text() as text:
+            head = list(islice(text, 4 * layout.HEAD))
+        if not "".join(head).strip():
+            raise ReportgenError(f"{name}: the file is empty. Export it again.")
+        dialect = max(self._dialect(head, separator) for separator in _SEPARATORS)
+        self._separator, self._skipped = dialect.separator, dialect.lines_above_data
+        self._start = self._file.start + len("".join(head[: self._skipped]).encode())
+        self.header = (
+            _with_unnamed_column(dialect.header, dialect.sample) if not options.columns else dialect.header
+        )
+        self.decimal_comma = dialect.separator == ";"
+        self._spaced_quotes = any(f'{self._separator} "' in line for line in head)
+
+    def _dialect(self, head: list[str], separator: str) -> _Dialect:
+        reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
+        numbered = [(reader.line_num, record) for record in islice(reader, layout.HEAD)]
+        records = [record for _, record in numbered]
+        if columns := self._options.columns:
+            first, header = layout.first_data_row(records, columns, self.name), list(columns)
+            found = sum(len(record) == len(header) for record in records)
+        else:
+            index, found = layout.header_row(records, self._options.expected)
+            first, header = index + 1, records[index]
+        sample = [record for record in records[first:] if layout.filled(record)]
+        even = sum(len(record) - len(header) in (0, 1) for record in sample) / max(len(sample), 1)
+        above = numbered[first - 1][0] if first else 0
+        rank = found, even * (len(header) > 1), -first, len(header) * (separator != " ")
+        return _Dialect(*rank, -_SEPARATORS.index(separator), separator, header, above, sample)
+
+    def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
+        self._refuse_totals()
+        try:
+            table = self._parse(positions, numeric, careful=self._spaced_quotes)
+        except pa.ArrowInvalid:  # as text, a column can say which of its cells is no number
+            try:
+                table = self._parse(positions, (), careful=True)
+            except pa.ArrowInvalid as error:
+                if not sum(1 for _ in self._rows()):
+                    return [pa.chunked_array([], pa.string()) for _ in positions]
+                raise ReportgenError(
+                    f"{self.name}: cannot be read as a table ({quoted(error, 200)})."
+                ) from None
+        if self._may_hide_rows(len(table)):
+            sum(1 for _ in self._rows())
+        return list(table.columns)
+
+    def locate(self, row: int) -> str:
+        return f"line {next(islice(self._rows(), row, None))[0]}"
+
+    def _parse(self, positions: Sequence[int], numeric: Collection[int], careful: bool) -> pa.Table:
+        text = pa.dictionary(pa.int32(), pa.string())
+        with self._requoted() if self._spaced_quotes else self._file.arrow(self._start) as stream:
+            return arrow_csv.read_csv(
+                stream,
+                arrow_csv.ReadOptions(
+                    column_names=[str(position) for position in range(len(self.header))],
+                    block_size=max(1 << (24 if careful else 20), len(self.header) << 14),
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=self._separator,
+                    newlines_in_values=careful,
+                    invalid_row_handler=self._skip_if_blank if careful else None,
+                ),
+                arrow_csv.ConvertOptions(
+                    include_columns=[str(position) for position in positions],
+                    column_types={str(p): pa.float64() if p in numeric else text for p in positions},
+                    null_values=[""],
+                ),
+            )
+
+    def _skip_if_blank(self, row: arrow_csv.InvalidRow) -> str:
+        return "error" if row.text.replace(self._separator, "").replace('""', "").strip() else "skip"
+
+    def _requoted(self) -> pa.NativeFile:
+        """The rows without the spaces before their quotes, which pyarrow would take for text."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=self._separator).writerows(record for _, record in self._rows())
+        return pa.BufferReader(text.getvalue().encode())
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows that `read` returns, with their lines. Raises at the first malformed one."""
+        with self._file.text() as text:
+            lines = islice(text, self._skipped, None)
+            reader = csv.reader(
+                lines, delimiter=self._separator, skipinitialspace=self._spaced_quotes, strict=True
+            )
+            line = self._skipped + 1
+            try:
+                for record in reader:
+                    if len(record) == len(self.header):
+                        yield line, record
+                    elif layout.filled(record):
+                        raise ReportgenError(
+                            f"{self.name}, line {line}: {quoted(self._separator.join(record))} has "
+                            f"{len(record)} field(s), but the table has {len(self.header)} columns. Complete "
+                            f"or delete the row, and quote any value that holds {self._separator!r}."
+                        )
+                    line = self._skipped + reader.line_num + 1
+            except csv.Error:
+                raise ReportgenError(
+                    f"{self.name}, line {line}: a quote opens here and does not close at the end of its "
+                    "value. "
+                    "Close it, or double it if it is part of the text."
+                ) from None
+
+    def _may_hide_rows(self, rows: int) -> bool:
+        """Whether there are quotes and more lines than rows, as when a quote is left open."""
+        if not any(b'"' in chunk for chunk in self._file.chunks(self._start)):
+            return False
+        lines, last = 0, b""
+        for last in self._file.chunks(self._start):
+            lines += int(np.count_nonzero(np.frombuffer(last, np.uint8) == ord("\n")))
+        return lines + (not last.endswith(b"\n")) != rows
+
+    def _refuse_totals(self) -> None:
+        start = max(self._file.size - _TAIL_BYTES, self._start)
+        lines = b"".join(self._file.chunks(start)).decode(errors="replace").splitlines()[-layout.HEAD :]
+        if caption := layout.totals_caption(
+            list(csv.reader(lines, delimiter=self._separator)), self._options.classes
+        ):
+            with self._file.text() as text:
+                line = max(number for number, content in enumerate(text, 1) if caption in content)
+            raise layout.totals_error(f"{self.name}, line {line}", caption)
+
+
+def _with_unnamed_column(header: list[str], sample: list[list[str]]) -> list[str]:
+    """Rows are one field wider than the header after a trailing separator, or with R's row names."""
+    if not sample or any(len(record) != len(header) + 1 for record in sample):
+        return header
+    if not any(record[-1].strip() for record in sample):
+        return [*header, ""]
+    names = [record[0] for record in sample]
+    distinct = len(set(names)) == len(names)
+    return ["", *header] if distinct and (len(names) > 2 or as_number(names[0]) is None) else header

@@ -1,0 +1,56 @@
+"""A table that is already in memory: a pandas DataFrame, or anything that Arrow can take."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from ...errors import ReportgenError
+from .base import Source, Values, from_cells
+
+
+class Frame(Source):
+    typed = True
+
+    def __init__(self, data: Any, name: str = "data") -> None:
+        self.name, self._digest = name, hashlib.sha256()
+        self._pandas = hasattr(data, "iloc") and hasattr(data, "columns")
+        if self._pandas:
+            self.header = [str(column) for column in data.columns]
+            self.index_columns = [n for n in data.index.names if isinstance(n, str) and n not in self.header]
+            self.header += self.index_columns
+        else:
+            try:
+                data = pa.table(data)
+            except (TypeError, ValueError) as error:
+                raise ReportgenError(f"data: this {type(data).__name__} is no DataFrame ({error}).") from None
+            self.header = data.column_names
+        self._data = data
+
+    @property
+    def sha256(self) -> str:
+        """Of the columns that have been read."""
+        return self._digest.hexdigest()
+
+    def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
+        columns = [self._from_pandas(p) if self._pandas else self._data.column(p) for p in positions]
+        for values in columns:
+            for chunk in values.chunks:
+                for part in (
+                    (chunk.indices, chunk.dictionary) if pa.types.is_dictionary(chunk.type) else (chunk,)
+                ):
+                    self._digest.update(pa.record_batch([part], [""]).serialize())
+        return columns
+
+    def locate(self, row: int) -> str:
+        return f"index {self._data.index[row]}" if self._pandas else super().locate(row)
+
+    def _from_pandas(self, position: int) -> Values:
+        data, name = self._data, self.header[position]
+        series = data.iloc[:, position] if position < data.shape[1] else data.index.get_level_values(name)
+        try:
+            values = pa.array(series, from_pandas=True)
+        except (pa.ArrowException, TypeError, OverflowError):  # objects of several types
+            return from_cells([None if gone else cell for cell, gone in zip(series, series.isna())])
+        return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])

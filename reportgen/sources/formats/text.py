@@ -1,0 +1,56 @@
+"""A text file as seekable UTF-8, whatever its compression and declared encoding."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import pyarrow as pa
+
+from ...errors import ReportgenError
+
+
+class TextFile:
+    def __init__(self, path: Path, name: str, encoding: str) -> None:
+        self._path, self._name, self._encoding = path, name, encoding
+        self._content: bytes | None = None  # None where the file on disk is plain UTF-8 already
+        gzipped = path.suffix.lower() == ".gz"
+        if gzipped or encoding != "utf-8":
+            with path.open("rb") as file, self._decoding():
+                raw = pa.input_stream(file, "gzip" if gzipped else None).read()
+                self._content = raw if encoding == "utf-8" else raw.decode(encoding).encode()
+        self.size = path.stat().st_size if self._content is None else len(self._content)
+        with self._bytes() as file:
+            self.start = len(codecs.BOM_UTF8) * (file.read(3) == codecs.BOM_UTF8)
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        with io.TextIOWrapper(self._bytes(), "utf-8-sig", newline="") as text, self._decoding():
+            yield text
+
+    def arrow(self, start: int) -> pa.NativeFile:
+        stream = pa.OSFile(bytes(self._path)) if self._content is None else pa.BufferReader(self._content)
+        stream.seek(start)
+        return stream
+
+    def chunks(self, start: int) -> Iterator[bytes]:
+        with self._bytes() as file:
+            file.seek(start)
+            while chunk := file.read(1 << 20):
+                yield chunk
+
+    def _bytes(self) -> io.BufferedReader | io.BytesIO:
+        return self._path.open("rb") if self._content is None else io.BytesIO(self._content)
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError:
+            raise ReportgenError(
+                f"{self._name}: this is not {self._encoding.upper()} text. Save it as UTF-8, or set "
+                "dataset.encoding (cp1252 for Excel's plain CSV in western languages, utf-16 for its "
+                "Unicode text)."
+            ) from None

@@ -1,0 +1,132 @@
+"""A loaded model's columns, lined up with the dataset's rows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..config import Model
+from ..errors import ReportgenError, listed, quoted
+from ..labels import IMPLIED_PAIRS, folded, implied_pair
+from ..predictions import Coded, Output
+from ..stats.arrays import Array
+from . import scores
+from .classes import Classes, Seen, read_labels, seen_in
+from .column import Column, TooManyLabelsError
+from .roles import ModelColumns
+
+Gap = tuple[Column, Array, Array | None]  # a column, its empty cells, and its row for each dataset row
+
+
+@dataclass
+class Loaded:
+    model: Model
+    names: ModelColumns
+    columns: dict[str, Column]
+    where: str
+    order: Array | None = None  # the row of the model's own file for each row of the dataset
+    gaps: list[Gap] = field(default_factory=list)
+
+    def read(self, declared: bool) -> None:
+        """Parse and check every cell."""
+        names, scale = self.names, self.model.scale
+        pattern = self.model.scores if isinstance(self.model.scores, str) else None
+        self._numbers = {
+            name: scores.read_scores(self.columns[name], scale, pattern) for name in names.numeric
+        }
+        self._flags = {name: read_flags(self.columns[name]) for name in names.predictions.values()}
+        self._predicted: Coded | None = None
+        empty = {name: np.isnan(values) for name, values in self._numbers.items() if np.isnan(values.sum())}
+        empty |= {name: flags < 0 for name, flags in self._flags.items()}
+        if names.prediction:
+            advice = "Probabilities go under score, not prediction."
+            self._predicted = read_labels(self.columns[names.prediction], declared, advice)
+            empty[names.prediction] = self._predicted.codes < 0
+        self.gaps = [(self.columns[name], cells, self.order) for name, cells in empty.items() if cells.any()]
+
+    def seen(self, rows: Array | None) -> list[Seen]:
+        found = []
+        if self.names.prediction and self._predicted:
+            found.append(seen_in(self.columns[self.names.prediction], self._predicted, self._own(rows)))
+        if by_class := self.names.scores:
+            found.append(
+                Seen(list(by_class), lambda label: f"{self.where}, column {quoted(by_class[label])}", True)
+            )
+        return found
+
+    def output(self, classes: Classes, rows: Array | None) -> Output:
+        """For one label per row."""
+        names, scale, own = self.names, self.model.scale, self._own(rows)
+        predicted = _take(classes.codes(self._predicted).codes, own) if self._predicted else None
+        by_class = {classes.meaning(label): name for label, name in names.scores.items()}
+        alone = by_class.get(classes.labels[1]) if len(classes.labels) == 2 and len(by_class) == 1 else None
+        if single := names.score or alone:
+            return Output(predicted, _take(self._numbers[single], own), scale=scale)
+        if names.confidence and predicted is not None:
+            confidence = _take(self._numbers[names.confidence], own)
+            return scores.from_confidence(confidence, scale, predicted, len(classes.labels))
+        if not by_class:
+            return Output(predicted)
+        ordered = self._ordered(by_class, classes.labels, len(names.scores), "score")
+        matrix = _stack(self._numbers, ordered)
+        scores.check_sums(matrix, scale, [self.columns[name] for name in ordered])
+        return scores.from_class_scores(_take(matrix, own), scale, predicted)
+
+    def multilabel_output(self, labels: list[str], rows: Array | None) -> Output:
+        spelling = {folded(label): label for label in labels} | {label: label for label in labels}
+
+        def matrix(by_label: dict[str, str], values: dict[str, Array], what: str) -> Array | None:
+            meant = {
+                spelling.get(label) or spelling.get(folded(label), label): n for label, n in by_label.items()
+            }
+            if not meant:
+                return None
+            return _take(_stack(values, self._ordered(meant, labels, len(by_label), what)), self._own(rows))
+
+        flags = matrix(self.names.predictions, self._flags, "prediction")
+        numbers = matrix(self.names.scores, self._numbers, "score")
+        return Output(None if flags is None else flags > 0, numbers, scale=self.model.scale)
+
+    def _ordered(self, by_class: dict[str, str], labels: list[str], columns: int, what: str) -> list[str]:
+        if lacking := [label for label in labels if label not in by_class]:
+            raise ReportgenError(
+                f"{self.where}: there is no {what} column for {listed(lacking)}, only "
+                f"{listed(by_class.values())}. "
+                "Add the column, or correct the label."
+            )
+        if len(by_class) < columns:
+            raise ReportgenError(f"{self.where}: two {what} columns stand for the same class. Delete one.")
+        return [by_class[label] for label in labels]
+
+    def _own(self, rows: Array | None) -> Array | None:
+        return rows if self.order is None else _take(self.order, rows)
+
+
+def read_flags(column: Column) -> Array:
+    """A multilabel column: 1 where the label is present, 0 where not, -1 where the cell is empty."""
+    try:
+        coded = column.labels(100)
+        names = coded.names
+    except TooManyLabelsError as many:
+        names = many.examples
+    if names and not implied_pair(names):
+        raise ReportgenError(
+            f"{column.file}, column {quoted(column.name)}: a multilabel column holds 0 and 1, true and "
+            "false, or "
+            f"yes and no, not {listed(names, 5)}. Correct the cells, or rename a column that is no label."
+        )
+    positives = {positive for _, positive in IMPLIED_PAIRS}
+    return np.array([name in positives for name in names] + [-1], np.int8)[coded.codes]
+
+
+def _stack(values: dict[str, Array], names: list[str]) -> Array:
+    """The named columns as a matrix, each one released as soon as it is copied."""
+    matrix = np.empty(
+        (len(names), len(values[names[0]])), np.result_type(*{values[name].dtype for name in names})
+    )
+    for row, name in zip(matrix, names):
+        row[:] = values.pop(name)
+    return matrix
+
+
+def _take(values: Array, rows: Array | None) -> Array:
+    return values if rows is None else values.take(rows, axis=-1)

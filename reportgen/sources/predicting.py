@@ -1,0 +1,78 @@
+"""Asking a fitted classifier for its answers, in the report's class order."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..predictions import Output, Surface
+from ..stats.arrays import Array
+from ..stats.scales import Scale
+from .scores import from_class_scores
+
+_GRID = 160
+_SCATTERED = 600  # rows at most
+
+
+@dataclass
+class Fitted:
+    classifier: Any
+    positions: Array  # the report's class for each of its `classes_`
+    classes: int
+    by_name: bool = True  # False for one that was fitted on a bare array
+
+    def output(self, features: pd.DataFrame) -> Output:
+        classifier, positions = self.classifier, self.positions
+        given = features if self.by_name else features.to_numpy()
+        if hasattr(classifier, "predict_proba"):
+            return from_class_scores(
+                self._spread(classifier.predict_proba(given), 0.0), Scale.PROBABILITY, None
+            )
+        margins = (
+            np.asarray(classifier.decision_function(given))
+            if hasattr(classifier, "decision_function")
+            else None
+        )
+        if margins is not None and margins.ndim == 1 and self.classes == 2:
+            return Output(scores=_finite(margins if positions[1] == 1 else -margins), scale=Scale.RAW)
+        position = dict(zip(np.asarray(classifier.classes_).tolist(), positions.tolist()))
+        predicted = np.array(
+            [position[label] for label in np.ravel(classifier.predict(given)).tolist()], np.int16
+        )
+        if margins is None or getattr(classifier, "decision_function_shape", "") == "ovo":
+            return Output(predicted)
+        margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+        return from_class_scores(self._spread(margins, margins.min() - 1), Scale.RAW, predicted)
+
+    def surface(self, features: pd.DataFrame, truth: Array) -> Surface | None:
+        """The answers over the plane, if there are just two numeric features."""
+        if features.shape[1] != 2 or not all(kind.kind in "fi" for kind in features.dtypes):
+            return None
+        points = features.to_numpy(float).T
+        known = np.flatnonzero(np.isfinite(points).all(axis=0))
+        if not len(known) or not (width := np.ptp(points[:, known], axis=1)).all():
+            return None
+        low, high = points[:, known].min(axis=1) - width / 20, points[:, known].max(axis=1) + width / 20
+        x, y = np.linspace(low, high, _GRID).T
+        grid = pd.DataFrame(np.reshape(np.meshgrid(x, y), (2, -1)).T, columns=features.columns)
+        answers = self.output(grid)
+        values = answers.scores if self.classes == 2 and answers.scores is not None else answers.predicted
+        assert values is not None
+        shown = np.sort(np.random.default_rng(0).permutation(known)[:_SCATTERED])
+        return Surface(
+            list(features.columns), x, y, values.reshape(_GRID, _GRID), points[:, shown], truth[shown]
+        )
+
+    def _spread(self, columns: Any, unseen: float) -> Array:
+        """Its columns (rows, classes_) as (K, rows), with `unseen` for a class that it never learnt."""
+        columns = _finite(np.asarray(columns))
+        scores = np.full((self.classes, len(columns)), unseen, columns.dtype)
+        scores[self.positions] = columns.T
+        return scores
+
+
+def _finite(scores: Array) -> Array:
+    if not np.isfinite(scores).all():
+        raise ValueError("some of its scores are not finite numbers")
+    return scores if scores.dtype == np.float32 else scores.astype(float)

@@ -1,0 +1,143 @@
+"""Which column does which job. Settled from the header alone, so that only those columns are read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..config import Config, Model
+from ..errors import ReportgenError, listed, quoted
+from ..labels import PLACEHOLDER, canonical, folded
+from .patterns import class_in
+from .table import Table
+
+
+@dataclass
+class ModelColumns:
+    prediction: str | None = None
+    score: str | None = None
+    confidence: str | None = None
+    scores: dict[str, str] = field(default_factory=dict)  # column by class
+    predictions: dict[str, str] = field(default_factory=dict)  # multilabel: column by class
+    bare: bool = False  # `scores` is {class}, so its columns are known only once the classes are
+
+    @property
+    def numeric(self) -> list[str]:
+        return [*filter(None, (self.score, self.confidence)), *self.scores.values()]
+
+    @property
+    def labels(self) -> list[str]:
+        return [*filter(None, (self.prediction,)), *self.predictions.values()]
+
+
+class Roles:
+    """The columns of one table that have a job."""
+
+    def __init__(self, config: Config, table: Table, models: Iterable[int]) -> None:
+        self.config, self.table, self.models = config, table, list(models)
+        self.jobs: dict[str, str] = {}  # by column: the config key that names it
+        self.sliced: list[str] = []
+        chosen = [config.all_models[index] for index in self.models]
+        written = [config.dataset.target, *(text for m in chosen for text in (m.scores, m.prediction))]
+        self._patterns = [text for text in written if isinstance(text, str) and PLACEHOLDER in text]
+
+    def claim(self, name: str | None, *key: str | int) -> str | None:
+        """Give a column its job. Nothing but the target may be the target's column."""
+        if name is None:
+            return None
+        column = self.table.find(name, self.config.where(*key))
+        if self.jobs.get(column) == "target" and key[-1] != "target":
+            raise ReportgenError(
+                f"{self.config.where(*key)}: {quoted(column)} is the target. Name another column."
+            )
+        self.jobs.setdefault(column, str(key[-1]) if key[0] != "split" else "split column")
+        return column
+
+    def model_columns(self) -> dict[int, ModelColumns]:
+        """Named columns are claimed first, so that patterns take only what is left."""
+        found = {index: self._named(index, self.config.all_models[index]) for index in self.models}
+        taken = {*self.jobs, *self.sliced}
+        for index, columns in found.items():
+            model, key = self.config.all_models[index], self.config.model_key(index)
+            if model.prediction and PLACEHOLDER in model.prediction:
+                columns.predictions = self.matching(model.prediction, taken, *key, "prediction")
+            if model.scores == PLACEHOLDER and not self.config.dataset.multilabel:
+                columns.bare = True
+            elif isinstance(model.scores, str):
+                columns.scores = self.matching(model.scores, taken, *key, "scores")
+        return found
+
+    def named_after(self, classes: Iterable[str], *key: str | int) -> dict[str, str]:
+        """The columns of a bare {class}: those named after a known class."""
+        known = set(map(folded, classes))
+        taken = {*self.sliced, *(column for column, job in self.jobs.items() if job != "scores")}
+        taken |= {column for column in self.table.header if folded(canonical(column)) not in known}
+        return self.matching(PLACEHOLDER, taken, *key)
+
+    def matching(self, pattern: str, taken: set[str], *key: str | int) -> dict[str, str]:
+        """The columns of a pattern, by class. A column that two patterns match goes to the longer one."""
+        where = self.config.where(*key)
+        longer = [other for other in self._patterns if len(other) > len(pattern)]
+        features = set(map(folded, self.config.dataset.features or []))
+        found: dict[str, str] = {}
+        for column in self.table.ordinary_columns:
+            label = class_in(pattern, column)
+            if not label or column in taken or folded(column) in features:
+                continue
+            if any(class_in(other, column) for other in longer):
+                continue
+            if found.setdefault(label, self.table.find(column, where)) != column:
+                raise ReportgenError(
+                    f"{where}: {listed([found[label], column])} are the same class. Delete one."
+                )
+        if not found:
+            raise ReportgenError(
+                f"{where}: no column of {self.table.name} matches {quoted(pattern)}"
+                f"{' (the name of a class)' if pattern == PLACEHOLDER else ''}. "
+                f"The columns are {listed(self.table.header, 20)}."
+            )
+        self.jobs.update(dict.fromkeys(found.values(), str(key[-1])))
+        return found
+
+    def features(self) -> list[str]:
+        """The columns to fit on."""
+        listed_features = self.config.dataset.features
+        if listed_features is None:
+            where = self.config.where("dataset")
+            return [self.table.find(c, where) for c in self.table.ordinary_columns if c not in self.jobs]
+        found = []
+        for index, name in enumerate(listed_features):
+            where = self.config.where("dataset", "features", index)
+            found.append(self.feature(name, where))
+        return list(dict.fromkeys(found))
+
+    def feature(self, name: str, where: str) -> str:
+        column = self.table.find(name, where)
+        if (job := self.jobs.get(column)) in ("target", "id"):
+            raise ReportgenError(
+                f"{where}: {quoted(column)} is the {job}, which must not be a feature. Remove it."
+            )
+        return column
+
+    def _named(self, index: int, model: Model) -> ModelColumns:
+        key = self.config.model_key(index)
+        mapping = model.scores if isinstance(model.scores, dict) else {}
+        prediction = None if PLACEHOLDER in (model.prediction or "") else model.prediction
+        scores = {label: self.claim(name, *key, "scores") or "" for label, name in mapping.items()}
+        if len(set(scores.values())) < len(scores):
+            raise ReportgenError(
+                f"{self.config.where(*key, 'scores')}: two classes share a column. Give each its own."
+            )
+        return ModelColumns(
+            self.claim(prediction, *key, "prediction"),
+            self.claim(model.score, *key, "score"),
+            self.claim(model.confidence, *key, "confidence"),
+            scores,
+        )
+
+
+def expected_names(config: Config, models: Iterable[int], *others: str | None) -> list[str]:
+    """The column names and patterns by which a file's header is recognised."""
+    names = list(others)
+    for model in (config.all_models[index] for index in models):
+        names += [model.prediction, model.score, model.confidence]
+        names += model.scores.values() if isinstance(model.scores, dict) else [model.scores]
+    return list(dict.fromkeys(filter(None, names)))

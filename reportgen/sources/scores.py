@@ -1,0 +1,86 @@
+"""Checking that scores are what their scale says, and bringing them into the form that evaluation takes."""
+
+import numpy as np
+
+from ..errors import ReportgenError, listed
+from ..predictions import Output
+from ..stats.arrays import Array
+from ..stats.scales import Scale, softmax_logits
+from .column import Column
+
+_ROUNDING = 1e-3  # by which a probability may lie outside 0 to 1
+_SUM_ROUNDING = 0.011  # by which a row's sum may miss 1 whatever its digits, as half-precision outputs do
+
+
+def read_scores(column: Column, scale: Scale, pattern: str | None = None) -> Array:
+    advice = "Correct the cell, or empty it. For percentages, set scale: percent."
+    if pattern:
+        advice += f" If this column is no score, rename it so that it does not match {pattern}."
+    scores = column.numbers(scale is Scale.PERCENT, advice)
+    low, high = float(np.fmin.reduce(scores)), float(np.fmax.reduce(scores))
+    if max(-low, high) > 1e150:
+        column.refuse(
+            np.abs(scores.astype(float)) > 1e150, "is not a finite score. Correct the cell, or empty it."
+        )
+    top = {Scale.PROBABILITY: 1, Scale.PERCENT: 100}.get(scale)
+    if top and (low < -_ROUNDING * top or high > (1 + _ROUNDING) * top):
+        column.refuse(
+            (scores < -_ROUNDING * top) | (scores > (1 + _ROUNDING) * top),
+            f"is not between 0 and {top} (the column runs from {low:g} to {high:g}). "
+            "Set the model's scale to what the scores are: probability, percent, logit or raw.",
+        )
+    return scores
+
+
+def check_sums(scores: Array, scale: Scale, columns: list[Column]) -> None:
+    """Each row's probabilities (K, rows) must sum to 1, within the rounding of their digits."""
+    if scale not in (Scale.PROBABILITY, Scale.PERCENT):
+        return
+    whole = 100 if scale is Scale.PERCENT else 1
+    total = scores.sum(axis=0, dtype=float) / whole
+    off = np.flatnonzero(np.abs(total - 1) > _SUM_ROUNDING)
+    if not len(off):
+        return
+    sample = scores[:, :1000].astype(float) / whole
+    digits = next((d for d in range(1, 7) if not (np.abs(sample - sample.round(d)) > 1e-7).any()), 7)
+    allowed = min(len(scores) * 0.5 * 10.0**-digits + 1e-6, 0.11 if digits == 1 else 0.5)
+    for row in off[np.abs(total[off] - 1) > allowed][:1]:
+        raise ReportgenError(
+            f"{columns[0].locate(row)}: the columns {listed(column.name for column in columns)} sum to "
+            f"{total[row] * whole:g}, not {whole}. Give one column for every class and no others, or set the "
+            "model's scale to logit or raw."
+        )
+
+
+def from_class_scores(scores: Array, scale: Scale, predicted: Array | None) -> Output:
+    """`scores` is (K, rows), in class order."""
+    if len(scores) == 2:
+        positive = scores[1].astype(float) - scores[0] if scale is Scale.LOGIT else scores[1].copy()
+        return Output(predicted, positive, scale=scale)
+    if predicted is None:
+        predicted = first_highest(scores)
+    if scale is Scale.LOGIT:
+        scores = softmax_logits(scores)
+    confidence = scores[predicted, np.arange(len(predicted))] if scale.calibrated else None
+    return Output(predicted, scores, confidence, scale)
+
+
+def from_confidence(confidence: Array, scale: Scale, predicted: Array, classes: int) -> Output:
+    if classes > 2:
+        return Output(predicted, confidence=confidence, scale=scale)
+    whole = {Scale.PROBABILITY: 1, Scale.PERCENT: 100, Scale.LOGIT: 0}[scale]
+    digits = np.finfo(confidence.dtype).precision - 2 * (scale is Scale.PERCENT)
+    other = whole - confidence.astype(float)
+    other = other if scale is Scale.LOGIT else other.round(digits)  # so that 1 - 0.9 is 0.1
+    return Output(
+        predicted, np.where(predicted == 1, confidence, other.astype(confidence.dtype)), scale=scale
+    )
+
+
+def first_highest(scores: Array) -> Array:
+    """The argmax over classes, a class at a time: numpy's own would copy the whole matrix."""
+    best, highest = np.zeros(scores.shape[1], np.int16), scores[0].copy()
+    for label, column in enumerate(scores[1:], 1):
+        best[column > highest] = label
+        np.maximum(highest, column, out=highest)
+    return best

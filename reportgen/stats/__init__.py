@@ -1,0 +1,1 @@
+"""Statistics: numpy in, numpy out. Nothing here knows of files, configs or pages."""

@@ -1,0 +1,71 @@
+"""Array types, and the few array helpers that every statistic shares."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+T = TypeVar("T")
+R = TypeVar("R")
+
+BLOCK = 1 << 15  # elements that are worked on at a time, so that temporaries stay in the cache
+
+
+def ratio(numerator: Any, denominator: Any) -> Array:
+    """Division in which x/0 is NaN, the mark of an undefined value."""
+    with np.errstate(all="ignore"):
+        return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))
+
+
+def sigmoid(logit: Any) -> Array:
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-logit)))
+
+
+def logit(probability: Any) -> Array:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(np.divide(probability, 1 - probability)))
+
+
+def inner(a: Array, b: Array) -> Array:
+    """Sum of products along the last axis. Unlike BLAS, the same bits whatever the number of cores."""
+    return np.asarray(np.einsum("...i,...i->...", a, b))
+
+
+def spans(size: int, step: int = BLOCK) -> list[slice]:
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
+def sums(index: Array, size: int, values: Array | None = None) -> Array:
+    """The sum of `values` (or the number of rows) at each index, without widening the whole index."""
+    total = np.zeros(size)
+    for span in spans(len(index), max(8 * BLOCK, 8 * size)):
+        total += np.bincount(index[span], None if values is None else values[span], size)
+    return total
+
+
+def index_type(size: int) -> np.dtype[Any]:
+    """The smallest signed type that can number `size` things."""
+    return np.min_scalar_type(-max(size, 1) - 1)
+
+
+def members(index: Array, size: int) -> list[Array]:
+    """The rows that have each index."""
+    return np.split(np.argsort(index, kind="stable"), np.cumsum(sums(index, size)[:-1]).astype(np.intp))
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """`map` on all cores, for numpy work. Results keep their order, and nested calls stay serial."""
+    if len(items) < 4 or threading.current_thread().name.startswith(__name__):
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix=__name__)
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,198 @@
+"""Decisions counted against the truth, with the variances that their metrics' intervals need."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property, partial
+
+import numpy as np
+
+from .arrays import Array, index_type, inner, ratio, sums
+from .catalogue import Metric
+from .design import Clustering, Design
+from .distributions import quantile
+from .intervals import Estimates, group_reach
+from .linearised import Linearised
+
+TN, FP, FN, TP = range(4)
+
+
+class Outcomes(ABC):
+    """Each class's TN, FP, FN and TP mass, in `counts` (4, K), and its squared mass."""
+
+    design: Design
+    counts: Array
+    squares: Array
+
+    @abstractmethod
+    def cells_of(self, label: int) -> Array:
+        """Each row's cell (TN, FP, FN or TP) for one class."""
+
+    @abstractmethod
+    def influence(self, slopes: Array) -> Array:
+        """Each row's influence on an overall formula with these derivatives (4, K)."""
+
+    @abstractmethod
+    def variances(self, slopes: Array) -> Array:
+        """The variances of overall formulas (M, 4, K), if the rows were independent."""
+
+    @abstractmethod
+    def overall_half_rows(self, slopes: Array) -> Array:
+        """What the half rows add to those variances."""
+
+    @abstractmethod
+    def overall_padding(self) -> Array:
+        """The mass that the half rows add to `counts` for overall formulas."""
+
+    @cached_property
+    def row_mass(self) -> Array:
+        """The mass of a typical row in each cell (4, K): that of the rows with the same true class."""
+        mass, square = (a.reshape(2, 2, -1).sum(axis=1) for a in (self.counts, self.squares))
+        return np.repeat(np.where(mass > 0, ratio(square, mass), square.sum(0) / mass.sum(0)), 2, axis=0)
+
+    @cached_property
+    def group_moments(self) -> Array:
+        """Sums over groups of the products of two cells' mass, for each class (K, 4, 4)."""
+        assert self.design.group is not None
+        first = 4 * self.design.group.astype(np.intp)
+        tables = (
+            sums(first + self.cells_of(label), 4 * self.design.groups, self.design.mass).reshape(-1, 4).T
+            for label in range(self.counts.shape[1])
+        )
+        return np.array([inner(table[:, None], table) for table in tables])
+
+    def per_class(self, metrics: list[Metric], only: int | None = None) -> list[Estimates]:
+        """Metrics of each class against the rest, or of just one."""
+        labels = np.arange(self.counts.shape[1]) if only is None else np.array([only])
+        counts, squares, row_mass = (a[:, labels] for a in (self.counts, self.squares, self.row_mass))
+        table = Linearised(metrics, counts, row_mass / 2)
+        variance = (table.smooth_slopes**2 * (squares + row_mass**2 / 2)).sum(axis=1)
+        effect, reach = np.ones(()), quantile(self.design.level)
+        if self.design.group is not None:
+            slopes, moments = table.telling_slopes(axis=1), self.group_moments[labels]
+            square = partial(np.einsum, "mak,kab,mbk->mk")
+            size = np.abs(slopes)
+            clustering = Clustering.of(
+                square(slopes, moments, slopes), (size * counts).sum(axis=1), square(size, moments, size)
+            )
+            effect = ratio(clustering.variance, (slopes**2 * squares).sum(axis=1))
+            reach = group_reach(clustering.groups, self.design.level)
+
+        def influence(metric: int, column: int) -> Array:
+            return np.asarray(table.slopes[metric, :, column][self.cells_of(int(labels[column]))])
+
+        grain = table.grains(row_mass)
+        return table.estimates(
+            self.design, variance, effect, reach, table.unpadded_share(1), grain, influence
+        )
+
+    def overall(self, metrics: list[Metric]) -> Estimates:
+        table = Linearised(metrics, self.counts, self.overall_padding())
+        variance = self.variances(table.smooth_slopes) + self.overall_half_rows(table.smooth_slopes)
+        effect, reach = np.ones(1), quantile(self.design.level)[None]
+        if self.design.group is not None:
+            slopes = table.telling_slopes(axis=(1, 2), used=self.variances)
+            clustered, groups = np.array([self.design.clustering(self.influence(s)) for s in slopes]).T
+            effect, reach = ratio(clustered, self.variances(slopes)), group_reach(groups, self.design.level)
+        columns = variance, effect, reach, table.unpadded_share((1, 2)), table.grains(self.row_mass).mean(1)
+        variance, effect, reach, share, grain = (column[:, None] for column in columns)
+        return table.estimates(
+            self.design, variance, effect, reach, share, grain, lambda m, _: self.influence(table.slopes[m])
+        )[0]
+
+
+class Confusion(Outcomes):
+    """One label per row."""
+
+    def __init__(self, truth: Array, predicted: Array, classes: int, design: Design) -> None:
+        self.design, self.truth, self.predicted, self.classes = design, truth, predicted, classes
+        self.cell = truth.astype(index_type(classes**2)) * classes + predicted
+        mass, square = design.totals(self.cell, classes**2)
+        self.matrix = mass.reshape(classes, classes)
+        self._occupied = np.flatnonzero(mass)
+        self._actual, self._answer = np.divmod(self._occupied, classes)
+        self._mass, self._square = mass[self._occupied], square[self._occupied]
+        self.counts, self.squares = self._against_rest(self._mass), self._against_rest(self._square)
+
+    def _against_rest(self, mass: Array) -> Array:
+        right = self._actual == self._answer
+        tp = np.bincount(self._actual, mass * right, self.classes)
+        fn, fp = (np.bincount(side, mass * ~right, self.classes) for side in (self._actual, self._answer))
+        if self.classes == 2:
+            return np.array([tp[::-1], fp, fn, tp])
+        # A sum of weights is inexact, so whether any true negative exists is settled by counting cells.
+        touching = np.bincount(np.concatenate([self._actual, self._answer[~right]]), minlength=self.classes)
+        return np.array([np.maximum(mass.sum() - tp - fn - fp, 0) * (touching < len(mass)), fp, fn, tp])
+
+    def cells_of(self, label: int) -> Array:
+        return np.asarray((self.truth == label) * np.int8(2) + (self.predicted == label))
+
+    def _by_cell(self, slopes: Array) -> Array:
+        wrong = slopes[..., FN, self._actual] + slopes[..., FP, self._answer]
+        return np.where(self._actual == self._answer, slopes[..., TP, self._actual], wrong)
+
+    def influence(self, slopes: Array) -> Array:
+        by_cell = np.zeros(self.classes**2)
+        by_cell[self._occupied] = self._by_cell(slopes)
+        return np.asarray(by_cell[self.cell])
+
+    def variances(self, slopes: Array) -> Array:
+        return inner(self._by_cell(slopes) ** 2, self._square)
+
+    def overall_padding(self) -> Array:
+        """Half a right and half a wrong row for each class that occurs."""
+        half = self.row_mass[TP] / 2 * (self.counts[TP] + self.counts[FN] > 0)
+        return np.array([0 * half, half[::-1] if self.classes == 2 else half, half, half])
+
+    def overall_half_rows(self, slopes: Array) -> Array:
+        taken_for = slopes[:, FP, ::-1] if self.classes == 2 else slopes[:, FP]
+        squares = slopes[:, TP] ** 2 + (slopes[:, FN] + taken_for) ** 2
+        return inner(squares, self.overall_padding()[TP] * self.row_mass[TP])
+
+    @cached_property
+    def group_moments(self) -> Array:
+        """As for any outcomes, but sparse: a row touches at most two classes, however many there are."""
+        if self.classes == 2:
+            return super().group_moments
+        from scipy.sparse import csr_array
+
+        design, right = self.design, self.truth == self.predicted
+        assert design.group is not None
+        mass, shape = design.weighted(np.ones(design.size)), (design.groups, self.classes)
+        cells = [
+            csr_array((mass * where, (design.group, label)), shape)
+            for label, where in ((self.predicted, ~right), (self.truth, ~right), (self.truth, right))
+        ]
+        whole = np.bincount(design.group, mass)
+        moments = np.empty((self.classes, 4, 4))  # first with the group's whole mass in the place of TN
+        moments[:, 0, 0] = inner(whole, whole)
+        for i, cell in enumerate(cells, 1):
+            moments[:, 0, i] = moments[:, i, 0] = cell.T @ whole
+            moments[:, i, 1:] = np.transpose([cell.multiply(other).sum(axis=0) for other in cells])
+        to_tn = np.eye(4)
+        to_tn[0, 1:] = -1
+        return np.asarray(to_tn @ moments @ to_tn.T)
+
+
+class LabelSets(Outcomes):
+    """Any number of labels per row: `truth` and `predicted` are (K, rows) booleans."""
+
+    def __init__(self, truth: Array, predicted: Array, design: Design) -> None:
+        self.design, self.truth, self.predicted = design, truth, predicted
+        self._cells = truth * np.int8(2) + predicted
+        self.counts, self.squares = np.transpose(
+            [design.totals(cells, 4) for cells in self._cells], (1, 2, 0)
+        )
+
+    def cells_of(self, label: int) -> Array:
+        return np.asarray(self._cells[label])
+
+    def influence(self, slopes: Array) -> Array:
+        return np.asarray(sum(by_cell[cells] for by_cell, cells in zip(slopes.T, self._cells)))
+
+    def variances(self, slopes: Array) -> Array:
+        return np.array([self.design.row_variance(self.influence(s)) for s in slopes])
+
+    def overall_padding(self) -> Array:
+        return np.asarray(self.row_mass / 2 * (self.counts[1:].sum(axis=0) > 0))
+
+    def overall_half_rows(self, slopes: Array) -> Array:
+        return np.asarray((slopes**2 * self.overall_padding() * self.row_mass).sum(axis=(1, 2)))

@@ -1,0 +1,68 @@
+"""Curves and histograms from a tally, thinned for drawing. Every point on them is exact."""
+
+import numpy as np
+
+from . import counts
+from .arrays import Array, logit, sigmoid
+from .scales import Scale
+from .tally import Tally
+
+_BUNCHED = 0.8  # of all rows within 0.03 of 0 or 1, at which a linear axis shows nothing
+
+
+def drawn_places(tally: Tally, points: int) -> Array:
+    """Enough places to draw any curve, from the highest score down."""
+    if len(tally) <= 2 * points:
+        return np.arange(len(tally) + 1)[::-1]
+    by_class = [tally.quantiles(points, above) for above in tally.above if above[0]]
+    top = len(tally) - np.geomspace(1, len(tally), points // 2).astype(int)  # where precision moves fastest
+    return np.unique(np.concatenate([*by_class, top]))[::-1]
+
+
+def bunched(tally: Tally, scale: Scale) -> bool:
+    """Whether the probabilities crowd the ends, so that they are best shown by their log-odds."""
+    if not scale.calibrated or len(tally) < 10:
+        return False
+    low, high = counts.alert_rate(tally.counts(places_at(tally, scale, np.array([0.03, 0.97]))))
+    return bool(1 - low + high > _BUNCHED)
+
+
+def places_at(tally: Tally, scale: Scale, thresholds: Array) -> Array:
+    return tally.place(np.array([scale.cut(t, tally.scores.dtype) for t in thresholds.tolist()]))
+
+
+def score_range(tally: Tally, scale: Scale, log_odds: bool, marks: list[float]) -> tuple[float, float]:
+    """The stretch of thresholds worth drawing, with the marked ones in it."""
+    if scale.calibrated and not log_odds:
+        return 0.0, 1.0
+    ends = np.append(scale.probability(tally.scores[[0, -1]]), marks)
+    if log_odds:
+        return float(np.clip(ends.min(), 1e-6, 0.01)), float(np.clip(ends.max(), 0.1, 1 - 1e-6))
+    low, high = float(ends.min()), float(ends.max())
+    return (low, high) if high > low else (low - max(abs(low), 1) / 2, high + max(abs(low), 1) / 2)
+
+
+def spaced(low: float, high: float, points: int, log_odds: bool) -> Array:
+    return (
+        sigmoid(np.linspace(logit(low), logit(high), points)) if log_odds else np.linspace(low, high, points)
+    )
+
+
+def threshold_grid(low: float, high: float, log_odds: bool) -> Array:
+    """About a hundred round thresholds."""
+    grid = spaced(low, high, 101, log_odds)
+    digits = np.ceil(-np.log10(np.gradient(grid)) - 1e-6).astype(int)
+    return np.unique([round(t, d) for t, d in zip(grid.tolist(), digits.tolist())])
+
+
+def histogram(tally: Tally, scale: Scale, edges: Array) -> Array:
+    """Each class's share of its rows between the edges; the outer bins take all that lies beyond."""
+    places = np.concatenate([[0], places_at(tally, scale, edges[1:-1]), [len(tally)]])
+    return np.asarray(-np.diff(tally.above[:, places]) / np.maximum(tally.totals, 1e-300)[:, None])
+
+
+def gains(tally: Tally, shares: Array) -> Array:
+    """The share of positives among the top-scored shares of all rows, with a tie shared out evenly."""
+    around = tally.quantiles(round(1 / shares[0]))
+    at = tally.counts(np.union1d(around, np.maximum(around - 1, 0))[::-1])
+    return np.asarray(np.interp(shares, counts.alert_rate(at), counts.recall(at)))

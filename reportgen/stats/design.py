@@ -1,0 +1,120 @@
+"""How the rows were sampled, and the one place where influence values become variances.
+
+A row's *influence* is the derivative of a metric with respect to that row's mass. To first order the
+metric's error is the sum of mass times influence, so its variance is a sum of squares: over rows if
+they are independent, over groups if they are not.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, inner, ratio, sums
+
+
+class Clustering(NamedTuple):
+    """What grouping does to an estimate."""
+
+    variance: Array
+    groups: Array  # the effective number of groups that the estimate rests on
+
+    @classmethod
+    def of(cls, squares: Array, absolute_sum: Array, absolute_squares: Array) -> "Clustering":
+        """From the groups' summed influence (squared), and their summed absolute influence."""
+        groups = np.nan_to_num(ratio(absolute_sum**2, absolute_squares), nan=1.0)
+        return cls(squares * groups / np.maximum(groups - 1, 1), groups)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    size: int
+    level: float = 0.95  # of every interval
+    count: Array | None = None
+    weight: Array | None = None
+    group: Array | None = None  # numbered from 0
+
+    def take(self, rows: Array) -> "Design":
+        count, weight, group = (a if a is None else a[rows] for a in (self.count, self.weight, self.group))
+        if group is not None:
+            group = np.unique(group, return_inverse=True)[1]
+        return Design(len(rows), self.level, count, weight, group)
+
+    @property
+    def simple(self) -> bool:
+        """Whether rows are independent and equally weighted, as exact tests assume."""
+        return self.weight is None and self.group is None
+
+    @cached_property
+    def mass(self) -> Array | None:
+        """What each row adds to a total; None if every row adds one."""
+        if self.weight is None or self.count is None:
+            return self.count if self.weight is None else self.weight
+        return np.asarray(self.count * self.weight)
+
+    @cached_property
+    def square(self) -> Array | None:
+        """What each row adds to a total's variance."""
+        return self.count if self.weight is None else np.asarray(self.mass * self.weight)
+
+    @cached_property
+    def rows(self) -> int:
+        return self.size if self.count is None else int(self.count.sum())
+
+    @cached_property
+    def total(self) -> float:
+        return self.size if self.mass is None else float(self.mass.sum())
+
+    @cached_property
+    def groups(self) -> int:
+        return 0 if self.group is None else int(self.group.max(initial=-1)) + 1
+
+    @cached_property
+    def effective_size(self) -> float:
+        """Kish's effective number of independent units: rows, or groups if there are any."""
+        if self.simple:
+            return self.rows
+        return float(self.effective_sizes(np.zeros(self.size, np.int8), 1)[0])
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return inf if self.simple else max(self.effective_size - 1, 1)
+
+    def weighted(self, values: Array) -> Array:
+        return values if self.mass is None else values * self.mass
+
+    def mean(self, values: Array) -> float:
+        return float(self.weighted(values).sum()) / self.total
+
+    def totals(self, index: Array, size: int) -> tuple[Array, Array]:
+        """The mass and the squared mass at each index."""
+        mass = sums(index, size, self.mass)
+        return mass, mass if self.weight is None else sums(index, size, self.square)
+
+    def effective_sizes(self, index: Array, size: int) -> Array:
+        """Kish's effective number of units at each index."""
+        squares = self.squared_sums(np.ones(self.size), index, size)
+        return np.nan_to_num(ratio(sums(index, size, self.mass) ** 2, squares))
+
+    def squared_sums(self, values: Array, index: Array, size: int) -> Array:
+        """At each index, the sum over units of the square of their mass times value."""
+        if self.group is None:
+            return sums(index, size, values**2 if self.square is None else values**2 * self.square)
+        part = self.group.astype(np.int64) * size + index
+        if self.groups * size <= 4 * self.size:
+            parts = np.arange(self.groups * size)
+        else:
+            parts, part = np.unique(part, return_inverse=True)
+        return sums(parts % size, size, sums(part, len(parts), self.weighted(values)) ** 2)
+
+    def row_variance(self, influence: Array) -> float:
+        """The variance if the rows were independent."""
+        return float(inner(influence, influence if self.square is None else influence * self.square))
+
+    def clustering(self, influence: Array) -> Clustering:
+        assert self.group is not None
+        terms = self.weighted(influence)
+        signed, absolute = (np.bincount(self.group, values) for values in (terms, np.abs(terms)))
+        return Clustering.of(inner(signed, signed), absolute.sum(), inner(absolute, absolute))

@@ -1,0 +1,98 @@
+"""Is one figure surely above another? Paired on the same rows, or a slice against the rest."""
+
+import math
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+from .catalogue import Metric
+from .design import Design
+from .distributions import fisher_p, mcnemar_p, quantile, two_sided_p
+from .intervals import ONE_GROUP, Estimate, Linear, Uncertainty, method_name
+
+
+class Difference(NamedTuple):
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    p: float = math.nan
+    method: str = ""
+    reason: str = ""
+
+
+def remembering(estimate: Estimate) -> Estimate:
+    """One that works out its influence values once, for use in several pairs."""
+    return replace(estimate, influence=cache(estimate.influence)) if estimate.influence else estimate
+
+
+def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Difference:
+    """`a` minus `b`, measured on the same rows."""
+    if not (a.defined and b.defined):
+        return Difference(math.nan, reason=a.reason if not a.defined else b.reason)
+    if a.influence is None or b.influence is None:
+        return Difference(a.value - b.value, reason=a.reason or b.reason)
+    influence = a.influence() - b.influence()
+    linear = Linear.of_rows(a.value - b.value, influence, design)
+    span = metric.range[1] - metric.range[0]
+    if metric.name in ("accuracy", "error_rate"):  # a row's influence gives away which side had it right
+        lead = np.rint(influence * design.total + linear.value)
+        return accuracy_gap(lead > 0, lead < 0, design)
+    grain = (a.grain + b.grain) / 2
+    if metric.name == "roc_auc":
+        return _wald(linear, design, span, 0 if linear.variance > 1e-30 else grain, "DeLong")
+    if metric.kind == "scores" and not metric.proportion:
+        grain *= linear.variance <= 1e-30
+    return _wald(linear, design, span, grain, "paired Wald")
+
+
+def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
+    """The difference in accuracy, from the rows that only the one or only the other side has right."""
+    lead = wins.view(np.int8) - losses.view(np.int8)
+    (lost, tied, won), squares = design.totals(lead + np.int8(1), 3)
+    total = lost + tied + won
+    value = float((won - lost) / total)
+    influences = (np.array([-1, 0, 1]) - value) / total
+    linear = Linear(value, float(influences**2 @ squares), lambda: influences[lead + 1])
+    grain = 2 * float(squares.sum() / total**2) ** 2  # one more row on each side, after Bonett and Price
+    gap = _wald(linear, design, 1, grain, "paired t")
+    return (
+        gap._replace(p=mcnemar_p(round(won), round(lost)), method="exact McNemar") if design.simple else gap
+    )
+
+
+def _wald(linear: Linear, design: Design, span: float, grain: float, name: str) -> Difference:
+    variance, reach, degrees = Uncertainty.of(linear, design)
+    if math.isnan(reach):
+        return Difference(linear.value, reason=ONE_GROUP)
+    if (
+        design.group is not None and variance <= 1e-30
+    ):  # agreement on every row vouches only for so many groups
+        grain = max(grain, 2 / design.effective_size**2)
+    degrees = min(degrees, design.degrees_of_freedom)
+    error = math.sqrt(variance + grain)
+    half = float(quantile(design.level, degrees)) * error
+    low, high = max(linear.value - half, -span), min(linear.value + half, span)
+    return Difference(
+        linear.value, low, high, two_sided_p(linear.value, error, degrees), method_name(name, design)
+    )
+
+
+def shortfall(
+    part: Estimate, part_mass: float, whole: Estimate, whole_mass: float, design: Design
+) -> tuple[float, float] | None:
+    """A proportion in the rest of the rows, and the one-sided p that it is lower in the part.
+
+    Fisher's exact test on effective sizes, which for independent rows are the counts themselves.
+    """
+    rest_mass = whole_mass - part_mass
+    if not (part.size and whole.size) or rest_mass <= 1e-9 * whole_mass:
+        return None
+    rest = min(max((whole.value * whole_mass - part.value * part_mass) / rest_mass, 0), 1)
+    rows, rest_rows = round(part.size), round(whole.size * rest_mass / whole_mass)
+    if design.simple:
+        rows, rest_rows = round(part_mass), round(rest_mass)
+    hits = round(part.value * rows) if design.simple else math.ceil(part.value * rows)
+    return float(rest), fisher_p(hits, rows, round(rest * rest_rows), rest_rows)

@@ -1,0 +1,100 @@
+"""The interval of any formula over a confusion matrix's counts.
+
+Every interval is Wilson's on an effective size, which comes from the formula's variance on the table
+with half a row added to each cell. For a proportion of independent rows that size is exactly the
+denominator; the half rows keep it finite when a cell is empty.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from .arrays import Array, ratio
+from .catalogue import Metric
+from .counts import Counts, gradient
+from .design import Design
+from .intervals import ONE_GROUP, Estimate, Estimates, Influence, method_name, wilson
+
+
+class Linearised:
+    """Formulas and their derivatives (M, 4, K), on the counts as they are and with the half rows."""
+
+    def __init__(self, metrics: list[Metric], counts: Array, padding: Array) -> None:
+        formulas = [metric.formula for metric in metrics if metric.formula]
+        self.metrics, self.counts, self.padding = metrics, counts, padding
+        # Complex division rounds differently, and 4 / 5 must be exactly 0.8 to meet a gate.
+        self.values = np.array([formula(Counts(*counts)) for formula in formulas])
+        self.slopes = gradient(formulas, counts)[1]
+        self.smooth_values, self.smooth_slopes = gradient(formulas, counts + padding)
+
+    def telling_slopes(
+        self, axis: int | tuple[int, int], used: Callable[[Array], Array] | None = None
+    ) -> Array:
+        """Derivatives that show how alike a group's rows are.
+
+        A perfect score has no spread to show it. The padded table then treats each group as one row.
+        """
+        spread = used(self.slopes) if used else (self.slopes**2 * self.counts).sum(axis=axis)
+        telling = np.expand_dims(spread * self.counts.sum() > 1e-20, axis)
+        return np.where(telling, self.slopes, self.smooth_slopes)
+
+    def unpadded_share(self, axis: int | tuple[int, int]) -> Array:
+        """How much of the mass that each formula reads is real."""
+        reads = np.abs(self.smooth_slopes) * self.counts.sum() > 1e-13
+        return ratio(
+            (reads * self.counts).sum(axis=axis), (reads * (self.counts + self.padding)).sum(axis=axis)
+        )
+
+    def grains(self, row_mass: Array) -> Array:
+        """The squared effect of one row of each true class changing its answer."""
+        steps = np.diff(self.smooth_slopes.reshape(len(self.metrics), 2, 2, -1), axis=2)[:, :, 0]
+        return np.asarray(((steps * row_mass[::2]) ** 2).sum(axis=1))
+
+    def estimates(
+        self,
+        design: Design,
+        variance: Array,
+        group_effect: Array,
+        reach: Array,
+        unpadded: Array,
+        grain: Array,
+        influence: Callable[[int, int], Array],
+    ) -> list[Estimates]:
+        """One set of estimates for each column of `variance` (M, columns)."""
+        columns = variance.shape[1]
+        bottom, top = np.array([metric.range for metric in self.metrics], float).T[:, :, None]
+        value, smooth = np.clip(self.values[:, :columns], bottom, top), self.smooth_values[:, :columns]
+        variance = variance * np.fmax(group_effect, 1)
+        with np.errstate(all="ignore"):
+            size = (smooth - bottom) * (top - smooth) / variance * unpadded
+            size = np.where(size > 0, size, design.effective_size)
+            ends = bottom + (top - bottom) * np.array(wilson((value - bottom) / (top - bottom), size, reach))
+            half = reach * np.sqrt(variance) / smooth  # a ratio's interval is symmetric in its logarithm
+            low, high = np.where(np.isinf(top), smooth * np.exp([-half, half]), ends)
+        table = np.stack(
+            [value, np.clip(low, bottom, value), np.clip(high, value, top), size, grain], axis=-1
+        )
+        found: list[Estimates] = [{} for _ in range(columns)]
+        for m, (metric, row) in enumerate(zip(self.metrics, table.tolist())):
+            method = _method(metric, design)
+            for column, numbers in enumerate(row):
+                found[column][metric.name] = _estimate(
+                    metric, method, partial(influence, m, column), *numbers
+                )
+        return found
+
+
+def _method(metric: Metric, design: Design) -> str:
+    if metric.range[1] == np.inf:
+        return method_name("log scale", design)
+    return method_name("Wilson" if metric.proportion else "Wilson on the effective size", design)
+
+
+def _estimate(metric: Metric, method: str, influence: Influence, *numbers: float) -> Estimate:
+    value, low, high, size, grain = numbers
+    if value != value:
+        return Estimate.undefined(metric)
+    if low != low:
+        return Estimate(value, reason=ONE_GROUP, influence=influence)
+    return Estimate(value, low, high, method, size=size, grain=grain, influence=influence)

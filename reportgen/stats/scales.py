@@ -1,0 +1,70 @@
+"""What a score means: how it becomes a probability, and where a threshold falls among the scores."""
+
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, logit, sigmoid
+
+EPSILON = float(np.finfo(float).eps)  # probabilities are clipped this far from 0 and 1 before a logarithm
+
+
+class Scale(StrEnum):
+    PROBABILITY = "probability"
+    PERCENT = "percent"
+    LOGIT = "logit"
+    RAW = "raw"
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the scores claim to be probabilities."""
+        return self is not Scale.RAW
+
+    def probability(self, scores: Array) -> Array:
+        """Scores on the scale of thresholds: probabilities, unless they are raw."""
+        scores = scores.astype(float, copy=False)
+        if self is Scale.RAW:
+            return scores
+        if self is Scale.LOGIT:
+            return sigmoid(scores)
+        return np.asarray(np.clip(scores / 100 if self is Scale.PERCENT else scores, 0, 1))
+
+    def cut(self, threshold: float, dtype: np.dtype[Any]) -> Any:
+        """The score that equals a threshold, at the scores' own precision."""
+        if self is Scale.PERCENT:
+            threshold = float(Decimal(repr(threshold)) * 100)
+        elif self is Scale.LOGIT:
+            threshold = float(logit(threshold))
+        with np.errstate(over="ignore"):
+            return dtype.type(
+                -np.inf if self.calibrated and self is not Scale.LOGIT and not threshold else threshold
+            )
+
+    def threshold(self, cut: Any) -> float:
+        """The threshold that, typed into a config, flags the rows at or above this score."""
+        typed = Decimal(str(cut))
+        if self is not Scale.LOGIT:
+            return float(typed / 100 if self is Scale.PERCENT else typed)
+        threshold = float(sigmoid(float(cut)))
+        while self.cut(threshold, cut.dtype) > cut:  # the sigmoid and its inverse both round
+            threshold = float(np.nextafter(threshold, 0))
+        return threshold
+
+
+def clipped(probability: Array) -> Array:
+    return np.asarray(np.clip(probability, EPSILON, 1 - EPSILON))
+
+
+def softmax_logits(logits: Array) -> Array:
+    """Each class's log-odds under the softmax of `logits` (K, rows), exact even where it saturates."""
+    top = logits.argmax(axis=0), np.arange(logits.shape[1])
+    shifted = logits.astype(float) - logits[top]
+    shifted[top] = -np.inf
+    runner_up = shifted.max(axis=0)
+    rivals = np.exp(shifted - runner_up)
+    log_rivals = runner_up + np.log(rivals.sum(axis=0))
+    shifted -= np.log1p(np.maximum(np.exp(log_rivals) - rivals * np.exp(runner_up), 0))
+    shifted[top] = -log_rivals
+    return np.asarray(shifted)

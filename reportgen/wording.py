@@ -1,0 +1,130 @@
+"""Numbers as a reader should see them: no more digits than they deserve, and never falsely round."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .stats.catalogue import METRICS
+
+UNDEFINED = "undefined"
+_MOST_DIGITS = 12
+
+
+def decimal(value: float, digits: int, exact: Iterable[float] = (0, 1)) -> str:
+    """With more digits wherever rounding would land on one of the `exact` values that this is not."""
+    if value and (abs(value) >= 1e12 or abs(value) < 10**-_MOST_DIGITS):
+        return _minus(f"{value:.3g}")
+    while digits < _MOST_DIGITS + 4 and any(round(value, digits) == mark != value for mark in exact):
+        digits += 1
+    return _minus(f"{value + 0.0:,.{digits}f}")
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    return UNDEFINED if share is None else decimal(100 * share, digits, (0, 100)) + "%"
+
+
+def count(value: float) -> str:
+    """Rows, or a sum of weights."""
+    if value == round(value) and abs(value) < 1e16:
+        return f"{round(value):,}"
+    return f"{value:,.{0 if value >= 1000 else 1}f}" if 10 <= value < 1e16 else f"{value:.3g}"
+
+
+def plural(value: float, noun: str, nouns: str | None = None) -> str:
+    return f"{count(value)} {noun if value == 1 else nouns or noun + 's'}"
+
+
+def threshold(value: float) -> str:
+    if len(typed := f"{value:.15g}") <= 7:
+        return _minus(typed)
+    return (
+        decimal(value, max(3 - math.floor(math.log10(abs(value))), 0))
+        if abs(value) > 1e-5
+        else f"{value:.3g}"
+    )
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return "no test"
+    return "p < 0.001" if p < 0.001 else f"p = {decimal(p, 3 if p < 0.1 else 2, (0.05, 0.01))}"
+
+
+def value(name: str, figure: Mapping[str, Any] | float | None, key: str = "value") -> str:
+    """A metric's value, or with `key` an end of its interval, to the digits that the interval warrants."""
+    figure = figure if isinstance(figure, Mapping) else {"value": figure}
+    if (number := figure.get(key)) is None:
+        return UNDEFINED
+    digits = _digits(name, figure)
+    return percent(number, digits) if METRICS[name].percent else decimal(number, digits)
+
+
+def interval(name: str, figure: Mapping[str, Any]) -> str:
+    if figure.get("low") is None:
+        return ""
+    return f"{value(name, figure, 'low')} to {value(name, figure, 'high')}"
+
+
+def with_interval(name: str, figure: Mapping[str, Any]) -> str:
+    ends = interval(name, figure)
+    return value(name, figure) + (f" ({ends})" if ends else "")
+
+
+def change(name: str, gap: Mapping[str, Any], key: str = "difference") -> str:
+    """A signed difference; that of two percentages is in points."""
+    if (number := gap.get(key)) is None:
+        return UNDEFINED
+    scale = 100 if METRICS[name].percent else 1
+    return ("+" if number > 0 else "") + decimal(scale * number, _digits(name, gap), (0,))
+
+
+def change_with_interval(name: str, gap: Mapping[str, Any]) -> str:
+    text = change(name, gap) + " points" * (METRICS[name].percent and gap["difference"] is not None)
+    return (
+        text
+        if gap.get("low") is None
+        else f"{text} ({change(name, gap, 'low')} to {change(name, gap, 'high')})"
+    )
+
+
+def lower(name: str) -> str:
+    """A metric's title inside a sentence."""
+    title = METRICS[name].title
+    return (
+        title
+        if title[1].isupper() or title[1].isdigit() or name in ("brier", "hamming_loss")
+        else title[0].lower() + title[1:]
+    )
+
+
+def joined(items: Iterable[str], most: int = 4) -> str:
+    """a, b and c; or the first few and how many more."""
+    words = list(items)
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def named(text: str) -> str:
+    """A user's name in quotes. One that reads right to left is kept from turning its sentence."""
+    leftward = not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+    return f"“\u2068{text}\u2069”" if leftward else f"“{text}”"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _digits(name: str, figure: Mapping[str, Any]) -> int:
+    percentage = METRICS[name].percent
+    if figure.get("low") is None or not (
+        width := (figure["high"] - figure["low"]) * (100 if percentage else 1)
+    ):
+        return 1 if percentage else 3
+    needed = math.ceil(-math.log10(width / 2) - 1e-9)
+    return min(max(needed, 1) if percentage else max(needed + (width > 0.02), 0 if width > 2 else 2), 8)
+
+
+def _minus(text: str) -> str:
+    return "−" + text[1:] if text.startswith("-") else text

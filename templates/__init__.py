@@ -1,0 +1,1 @@
+"""The Jinja2 templates, stylesheet and script of every output."""
