@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping
+from decimal import ROUND_FLOOR, Decimal
 from typing import Any
 
 from .stats.catalogue import METRICS
@@ -36,13 +37,12 @@ def plural(value: float, noun: str, nouns: str | None = None) -> str:
 
 
 def threshold(value: float) -> str:
-    if len(typed := f"{value:.15g}") <= 7:
-        return _minus(typed)
-    return (
-        decimal(value, max(3 - math.floor(math.log10(abs(value))), 0))
-        if abs(value) > 1e-5
-        else f"{value:.3g}"
-    )
+    """A long one is rounded down, so that typed into a config it still flags the row that it came from."""
+    if len(typed := f"{value:.15g}") <= 7 or not 1e-9 < abs(value) < 1e12:
+        return _minus(typed if len(typed) <= 7 else f"{value:.4g}")
+    room = min(abs(value), 1 - value) if 0.99 < value < 1 else abs(value)
+    digits = min(max((3 if room == abs(value) else 1) - math.floor(math.log10(room)), 0), 16)
+    return _minus(f"{Decimal(repr(float(value))).quantize(Decimal(10) ** -digits, ROUND_FLOOR):f}")
 
 
 def p_value(p: float | None) -> str:
@@ -118,12 +118,13 @@ def capital(text: str) -> str:
 
 def _digits(name: str, figure: Mapping[str, Any]) -> int:
     percentage = METRICS[name].percent
-    if figure.get("low") is None or not (
-        width := (figure["high"] - figure["low"]) * (100 if percentage else 1)
-    ):
-        return 1 if percentage else 3
-    needed = math.ceil(-math.log10(width / 2) - 1e-9)
-    return min(max(needed, 1) if percentage else max(needed + (width > 0.02), 0 if width > 2 else 2), 8)
+    usual, scale = (1, 100) if percentage else (3, 1)
+    if figure.get("low") is None or not (width := (figure["high"] - figure["low"]) * scale):
+        size = abs(figure.get("value") or 0) * scale  # a small value keeps two digits
+        return min(max(usual, 1 - math.floor(math.log10(size))), 8) if size else usual
+    if not percentage and width > 0.5:
+        return 2 if width < 10 else 1 if width < 100 else 0
+    return min(max(math.ceil(-math.log10(width / 2) - 1e-9), usual), 8)
 
 
 def _minus(text: str) -> str:

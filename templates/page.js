@@ -6,7 +6,7 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 function explore(explorer) {
   const { cells, dots } = JSON.parse(explorer.dataset.stops);
   const slider = explorer.querySelector("input");
-  const cursors = Object.keys(dots).flatMap((name) => {
+  const cursors = Object.keys(dots).reverse().flatMap((name) => {
     const plot = document.querySelector(`figure [data-chart="${name}"]`);
     const copy = make("div", { className: "plot" });
     copy.append(plot.querySelector("img").cloneNode());

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from .. import wording
 from ..stats.catalogue import METRICS
 from ..version import VERSION
-from . import chart, leads, tables, verdict
+from . import chart, formulas, leads, tables, verdict
 from .view import honest
 
 _ALWAYS_USED = (
@@ -66,7 +66,7 @@ def environment() -> Environment:
         "source": source,
         "policy": policy,
     }
-    found.globals["data_url"] = data_url
+    found.globals |= {"formulas": formulas, "data_url": data_url}
     return found
 
 

@@ -25,7 +25,7 @@ def data(view: View) -> str:
 
 def null_accuracy(view: View, model: Data) -> str:
     accuracy, null = honest(model)["accuracy"], view.results["null_accuracy"]
-    subject, exactly = "It" if view.several else "The model", " exactly" * view.multilabel
+    subject, exactly = w.capital(view.subject), " exactly" * view.multilabel
     if accuracy["value"] is None:
         return (
             f"Always answering {view.guess} is right on {w.percent(null)} of the rows, which are too few "
@@ -34,38 +34,43 @@ def null_accuracy(view: View, model: Data) -> str:
     if view.weighted or "cross_fitted" in model:
         rows = "of the weighted rows" if view.weighted else "of the rows"
         own = f"{w.value('accuracy', accuracy)} {rows}{' when cross-fitted' * ('cross_fitted' in model)}"
-        guessed = w.percent(null)
+        guessed = view.baseline("accuracy")
     else:
         total = view.results["rows"]
         own = (
             f"{w.count(round(accuracy['value'] * total))} of {view.rows(total)} "
             f"({w.value('accuracy', accuracy)})"
         )
-        guessed = f"{w.count(round(null * total))} ({w.percent(null)})"
+        guessed = f"{w.count(round(null * total))} ({view.baseline('accuracy')})"
+    gap = model["versus_null"]
     outcome = {
         1: "so the model is ahead by more than chance",
         -1: "so the model is behind by more than chance",
-        0: "and this test set cannot tell the two apart",
+        0: "and this test set cannot tell the two apart"
+        if gap["p"] is not None
+        else "and no test is possible",
     }[standing(view, model)]
+    guess = "The baseline" if view.several else f"Always answering {view.guess}"
+    test = f"; {w.p_value(gap['p'])}, {gap['method']}" if gap["method"] else ""
     return (
-        f"{subject} is{exactly} right on {own}. Always answering {view.guess} is right on {guessed}, "
-        f"{outcome}."
+        f"{subject} is{exactly} right on {own}. {guess} is right on {guessed}, {outcome}. The gap is "
+        f"{w.change_with_interval('accuracy', gap)}{test}."
     )
 
 
 def confusion(view: View, model: Data) -> str:
     if model["metrics"]["error_rate"]["value"] == 0:
-        return w.capital(f"{at_operating_point(model)}it makes no mistake on these rows.")
+        return w.capital(f"{at_operating_point(model)}{view.subject} makes no mistake on these rows.")
     if view.binary:
         (tn, fp), (fn, tp) = model["confusion"]
         parts = [f"misses {w.count(fn)} of {view.rows(fn + tp, view.pos)}"] * bool(fn + tp)
         parts += [f"wrongly flags {w.count(fp)} of {view.rows(tn + fp, view.neg)}"] * bool(tn + fp)
-        return w.capital(f"{at_operating_point(model)}it {' and '.join(parts)}.")
+        return w.capital(f"{at_operating_point(model)}{view.subject} {' and '.join(parts)}.")
     if view.multilabel:
         added, missed = (sum(cells[row][1 - row] for cells in model["confusion"]) for row in (0, 1))
         unit = "weighted true label" if view.weighted else "true label"
         return w.capital(
-            f"{at_operating_point(model)}it misses {w.plural(missed, unit)} and wrongly adds "
+            f"{at_operating_point(model)}{view.subject} misses {w.plural(missed, unit)} and wrongly adds "
             f"{w.count(added)}."
         )
     top, *others = model["top_confusions"]
@@ -75,7 +80,8 @@ def confusion(view: View, model: Data) -> str:
         else "Its commonest mistake"
     )
     return (
-        f"It gets {view.rows(view.tally(model)[1])} wrong. {commonest if others else 'Its only mistake'} "
+        f"{w.capital(view.subject)} gets {view.rows(view.tally(model)[1])} wrong. "
+        f"{commonest if others else 'Its only mistake'} "
         "is taking "
         f"{view.name(top['actual'])} for {view.name(top['predicted'])}, in {view.rows(top['count'])}."
     )
@@ -93,7 +99,7 @@ def metrics(view: View, model: Data) -> str:
     first = (
         f"No row is {view.pos}, so recall is undefined"
         if found["recall"]["value"] is None
-        else f"It finds {recall} of the {view.pos} rows"
+        else f"{w.capital(view.subject)} finds {recall} of the {view.pos} rows"
     )
     if found["precision"]["value"] is None:
         return f"{first}. It never answers {view.pos}, so precision is undefined."
@@ -102,7 +108,7 @@ def metrics(view: View, model: Data) -> str:
 
 def thresholds(view: View, model: Data) -> str:
     first, *others = model["thresholds"]
-    start = f"At threshold {w.threshold(first['threshold'])} it"
+    start = f"At threshold {w.threshold(first['threshold'])} {view.subject}"
     if view.multilabel:
         return f"{start} has a micro F1 of {w.with_interval('f1_micro', first['metrics']['f1_micro'])}."
     other = others[0] if others else model.get("best_thresholds", {}).get("f1")
@@ -145,13 +151,13 @@ def curves(view: View, model: Data) -> str:
 
 def calibration(view: View, model: Data) -> str:
     if "reliability" not in model:
-        return "Its scores are not probabilities, so they have no calibration to check."
+        return "The scores are not probabilities, so they have no calibration to check."
     found = [
         f["text"]
         for f in view.results["findings"]
         if (f["code"], f["model"]) == ("miscalibrated", model["name"])
     ]
-    subject = "its probabilities" if view.binary else "its confidence in its answers"
+    subject = "the probabilities" if view.binary else "the model’s confidence in its answers"
     text = found[0] if found else f"This test set shows no clear fault in {subject}."
     return (
         f"{text} Stated and observed rates differ by "
@@ -161,13 +167,22 @@ def calibration(view: View, model: Data) -> str:
 
 def usefulness(view: View, model: Data) -> str:
     text = f"The top-scored tenth of the rows holds {w.percent(model['gain'][10])} of the {view.pos} rows."
+    entry = model["thresholds"][0]
+    if (benefit := honest(entry).get("net_benefit")) and benefit["value"] is not None:
+        sweep = model["sweep"]
+        treat_all = sweep["treat_all"][sweep["thresholds"].index(entry["threshold"])]
+        text += (
+            f" At threshold {w.threshold(entry['threshold'])} net benefit is "
+            f"{w.with_interval('net_benefit', benefit)}, "
+            f"against {w.value('net_benefit', treat_all)} for treating all and 0 for treating none."
+        )
     if (cost := honest(model).get("expected_cost")) and cost["value"] is not None:
         always = (
             view.results["baseline"][key]["expected_cost"]["value"]
             for key in ("always_negative", "always_positive")
         )
         text += (
-            f" Its mistakes cost {w.with_interval('expected_cost', cost)} per row; the cheaper of "
+            f" Mistakes cost {w.with_interval('expected_cost', cost)} per row; the cheaper of "
             "flagging none "
             f"and flagging all costs {w.value('expected_cost', min(always))}."
         )
@@ -192,21 +207,31 @@ def classes(view: View, model: Data) -> str:
 
 
 def averages(view: View, model: Data) -> str:
+    as_zero = [
+        view.name(label)
+        for label, entry in model["per_class"].items()
+        if [entry["metrics"][name]["value"] for name in ("precision", "recall")].count(None) == 1
+    ]
+    note = (
+        f" Precision or recall is undefined for {w.joined(as_zero)}, and counts as 0 in the macro and "
+        "weighted averages."
+    )
+    return _why_averages_differ(view, model) + note * bool(as_zero)
+
+
+def _why_averages_differ(view: View, model: Data) -> str:
     macro, weighted = (model["metrics"][f"f1_{how}"]["value"] for how in ("macro", "weighted"))
     if macro is None or weighted is None:
-        return ""
+        return f"The averages are undefined, since no {view.noun} occurs."
+    if sum(bool(entry["support"]) for entry in model["per_class"].values()) == 1:
+        return f"Only one {view.noun} occurs, so the averages add little."
     shown = (
         f"Macro F1 ({w.value('f1', macro)}) is {{}} weighted F1 ({w.value('f1', weighted)}), because {{}}."
     )
     sizes = [entry["support"] for entry in model["per_class"].values()]
     if abs(macro - weighted) >= 0.005:
-        return shown.format(
-            *(
-                ("below", f"the smaller {view.nouns} do worse")
-                if macro < weighted
-                else ("above", f"the larger {view.nouns} do worse")
-            )
-        )
+        side, size = ("below", "smaller") if macro < weighted else ("above", "larger")
+        return shown.format(side, f"the {size} {'class does' if view.binary else view.nouns + ' do'} worse")
     alike = min(sizes) >= 0.8 * max(sizes)
     return shown.format(
         "close to",

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 import yaml
 
 from ..results import Results, pack
+from .calibration_charts import calibration_charts
 from .chart import Chart
-from .class_charts import class_charts, table_charts
+from .class_charts import TABLE_CLASSES, class_charts, matrix_chart
+from .dot_charts import headline_chart, slice_charts
 from .environment import environment
 from .score_charts import score_charts
+from .surface_chart import surface_chart
 from .view import View
 
 if TYPE_CHECKING:
@@ -27,8 +30,11 @@ def paint_all(jobs: Sequence[Job]) -> list[bytes]:
 
 class Page:
     def __init__(self, results: Results, surfaces: "Sequence[Surface | None]" = ()) -> None:
-        self.view = View(results)
-        self.charts = [*score_charts(self.view), *class_charts(self.view, surfaces)]
+        self.view = view = View(results)
+        self.charts = [*score_charts(view), *calibration_charts(view), *class_charts(view)]
+        self.charts += [surface_chart(view, model, s) for model, s in zip(view.models, surfaces) if s]
+        if not view.having("scale"):
+            self.charts.append(headline_chart(view))
 
     def sections(self) -> dict[str, str]:
         """The title of each section that applies, by its anchor, in order."""
@@ -84,7 +90,9 @@ class Page:
 
     def figures(self, paint: Painter = paint_all) -> dict[str, bytes]:
         """Each figure by its file name, with a title and a legend of its own."""
-        view, charts = self.view, [*self.charts, *table_charts(self.view)]
+        view, charts = self.view, [*self.charts, *slice_charts(self.view)]
+        if not view.multilabel and len(view.names) <= TABLE_CLASSES:  # a table on the page
+            charts += [matrix_chart(view, model) for model in view.models]
         about = [
             view.results["title"],
             f"{view.results['rows']:,} rows",

@@ -98,7 +98,7 @@ class _Canvas:
         canvas = FigureCanvasAgg(self.figure)
         canvas.draw()  # type: ignore[no-untyped-call]
         pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-        image = Image.fromarray(pixels).convert("RGB").quantize(96, Image.Quantize.FASTOCTREE)
+        image = Image.fromarray(pixels).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE)
         # The background's bucket has averaged in its neighbours; on a white page it must be white.
         palette = np.reshape(image.getpalette() or [], (-1, 3))
         palette[np.asarray(image.crop((0, 0, 1, 1))).item()] = 255
@@ -188,7 +188,7 @@ class _Canvas:
                     mark.colour,
                     0,
                     marker=mark.marker,
-                    markersize=8,
+                    markersize=15 if mark.marker == "*" else 9,
                     markeredgecolor="white",
                     zorder=4,
                 )

@@ -14,8 +14,7 @@ from .view import View, honest
 _WORST_CLASSES = 12
 _CLASS_ROWS = 1000  # over all models; the rest are in the downloads
 _SLICE_ROWS = 120  # in one table
-_SPELT_OUT = 6  # terms of an average
-EXPLORED = "recall specificity precision npv accuracy f1 mcc alert_rate expected_cost"
+EXPLORED = "recall specificity precision accuracy f1 mcc alert_rate expected_cost"
 
 
 def matrix(view: View, model: Data) -> Data:
@@ -42,36 +41,11 @@ def matrix(view: View, model: Data) -> Data:
     }
 
 
-def class_rows(view: View, model: Data) -> list[str]:
+def class_rows(view: View) -> list[str]:
+    """In their own order or, where they are many, the first model's worst first."""
     if len(view.names) <= TABLE_CLASSES:
         return view.results["classes"]
-    return view.worst_classes(model)[: _CLASS_ROWS // len(view.models)]
-
-
-def worked_averages(view: View, model: Data, name: str) -> dict[str, str]:
-    """How the macro, weighted and micro averages of a metric come about."""
-    entries = [entry for entry in model["per_class"].values() if entry["metrics"]["f1"]["value"] is not None]
-    terms = [w.value(name, entry["metrics"][name]["value"] or 0) for entry in entries]
-    weighted = [f"{w.count(entry['support'])} × {term}" for entry, term in zip(entries, terms)]
-    _, fp, fn, tp = (
-        w.count(total)
-        for total in np.sum([e["confusion"] for e in model["per_class"].values()], axis=0).ravel().tolist()
-    )
-    micro = {
-        "precision": f"{tp} / ({tp} + {fp})",
-        "recall": f"{tp} / ({tp} + {fn})",
-        "f1": f"2 × {tp} / (2 × {tp} + {fp} + {fn})",
-    }
-
-    def summed(parts: list[str]) -> str:
-        return " + ".join(parts if len(parts) <= _SPELT_OUT else [*parts[:3], "…", parts[-1]]) or "0"
-
-    support = w.count(sum(entry["support"] for entry in entries))
-    return {
-        "macro": f"({summed(terms)}) / {len(terms):,}",
-        "weighted": f"({summed(weighted)}) / {support}",
-        "micro": micro[name],
-    }
+    return view.worst_classes(view.models[0])[: _CLASS_ROWS // len(view.models)]
 
 
 def slice_table(view: View, column: str) -> Data:
@@ -126,15 +100,6 @@ def explorer(view: View, model: Data, charts: list[Chart]) -> Data:
         "start": start,
         "metrics": [(name, METRICS[name].title) for name in metrics],
     }
-
-
-def counted_as_zero(view: View, model: Data) -> list[str]:
-    """The classes that enter the averages with an undefined precision or recall."""
-    return [
-        view.name(label)
-        for label, entry in model["per_class"].items()
-        if [entry["metrics"][name]["value"] for name in ("precision", "recall")].count(None) == 1
-    ]
 
 
 def scale_end(name: str, value: float) -> str:

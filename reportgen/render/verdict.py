@@ -7,7 +7,10 @@ from .view import View, honest
 
 
 def verdict(view: View) -> str:
-    return _best_of_several(view) if view.several else _alone(view, view.models[0])
+    if not view.several:
+        return _alone(view, view.models[0], "the model")
+    best, lead = _best_of_several(view)
+    return f"{lead} {_alone(view, best, 'it')}" if best else lead
 
 
 def gate_line(view: View) -> str:
@@ -59,30 +62,32 @@ def sure_differences(view: View) -> list[tuple[str, str, str]]:
     return found
 
 
-def _alone(view: View, model: Data) -> str:
+def _alone(view: View, model: Data, subject: str) -> str:
     accuracy = w.value("accuracy", honest(model)["accuracy"]) + " when cross-fitted" * (
         "cross_fitted" in model
     )
     versus = f"accuracy is {accuracy}, against {view.baseline('accuracy')} for always answering {view.guess}"
-    auc = f"AUC {w.value(view.auc, model['metrics'][view.auc])}" if view.auc else ""
+    auc = f"AUC\xa0{w.value(view.auc, model['metrics'].get(view.auc))}" if view.auc else ""
     if ranking(view, model) < 0:
         first = f"The scores run backwards: they rank the rows worse than chance ({auc})."
+    elif view.several and view.binary and max(standing(view, model), ranking(view, model)) > 0:
+        first = ""  # the comparison has said enough
     elif standing(view, model) > 0:
-        first = f"The model beats guessing: {versus}."
+        first = f"{w.capital(subject)} beats guessing: {versus}."
     elif ranking(view, model) > 0:
         what = f"{view.pos} rows above {view.neg} rows" if view.binary else f"the rows of each {view.noun}"
-        first = f"The model ranks {what} better than chance ({auc})."
+        first = f"{w.capital(subject)} ranks {what} better than chance ({auc})."
     elif (honest(model).get("mcc", {"value": None}).get("low") or 0) > 0:
-        first = f"The model’s answers follow the truth better than chance, but its {versus}."
+        first = f"{w.capital(subject)} follows the truth better than chance, but its {versus}."
     elif standing(view, model) < 0:
-        first = f"The model does worse than guessing: {versus}."
+        first = f"{w.capital(subject)} does worse than guessing: {versus}."
     else:
-        first = f"This test set cannot show that the model beats guessing: {versus}."
+        first = f"This test set cannot show that {subject} beats guessing: {versus}."
     if view.binary:
-        return f"{first} {w.capital(at_operating_point(model) + 'it ' + catches(view, model))}."
+        return f"{first} {w.capital(at_operating_point(model) + 'it ' + catches(view, model))}.".lstrip()
     worst = view.worst_classes(model)[0]
     fn, tp = model["per_class"][worst]["confusion"][1]
-    if model["metrics"]["accuracy"]["value"] == 1 or not tp + fn:
+    if view.several or model["metrics"]["accuracy"]["value"] == 1 or not tp + fn:
         return first
     return (
         f"{first} Its lowest F1 is on {view.name(worst)}, where it finds {w.count(tp)} of "
@@ -90,29 +95,33 @@ def _alone(view: View, model: Data) -> str:
     )
 
 
-def _best_of_several(view: View) -> str:
-    shared = [
-        name
-        for name in (view.auc, "accuracy")
-        if name and all(honest(m).get(name, {"value": None})["value"] is not None for m in view.models)
-    ]
-    if not shared:
-        return f"The {len(view.models)} models cannot be compared on these rows."
-    name = shared[0]
-    values = {model["name"]: honest(model)[name] for model in view.models}
-    best = max(values, key=lambda model: values[model]["value"] or 0)
-    shown = f"{w.lower(name)} ({w.value(name, values[best])})"
-    if len(level := [w.named(m) for m in values if values[m]["value"] == values[best]["value"]]) > 1:
-        return f"{w.joined(level)} tie for the highest {shown}."
-    beaten = [worse for better, worse, metric in sure_differences(view) if (better, metric) == (best, name)]
-    close = [w.named(other) for other in values if other != best and other not in beaten]
-    start = f"{w.named(best)} has the {'higher' if len(values) == 2 else 'highest'} {shown}"
+def _best_of_several(view: View) -> tuple[Data | None, str]:
+    """The model with the highest AUC, or failing that accuracy, and how sure its lead is."""
+    for name in filter(None, (view.auc, "accuracy")):
+        values = [honest(model).get(name, {"value": None})["value"] for model in view.models]
+        if None not in values:
+            break
+    else:
+        return None, f"The {len(view.models)} models cannot be compared on these rows."
+    highest = max(value or 0 for value in values)
+    best, *level = [model for model, value in zip(view.models, values) if value == highest]
+    shown = (
+        f"{'higher' if len(values) == 2 and not level else 'highest'} {w.lower(name)} "
+        f"({w.value(name, honest(best)[name])})"
+    )
+    if level:
+        return None, f"{w.joined(w.named(model['name']) for model in (best, *level))} tie for the {shown}."
+    others = [model["name"] for model in view.models if model is not best]
+    close = [w.named(other) for other in others if (best["name"], other, name) not in sure_differences(view)]
+    start = f"{w.named(best['name'])} has the {shown}"
     if close:
+        rivals = close[0] if len(close) == 1 else f"{len(close)} of the others"
         return (
-            f"{start}, but after allowing for the number of comparisons this test set cannot tell it "
-            f"from {w.joined(close, 3)}."
+            best,
+            f"{start}, but once all the comparisons are allowed for, its lead over {rivals} could be chance.",
         )
     return (
-        f"{start}, and its lead over {w.named(beaten[0]) if len(beaten) == 1 else 'every other model'} "
-        "is beyond chance."
+        best,
+        f"{start}, and its lead over {w.named(others[0]) if len(others) == 1 else 'every other model'} "
+        "is beyond chance.",
     )

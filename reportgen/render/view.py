@@ -1,6 +1,5 @@
 """The results as the page, the terminal and the Markdown see them: names, and what to show of each model."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -10,7 +9,7 @@ from ..stats.catalogue import METRICS
 
 _HEADLINES = {
     "binary": "accuracy recall precision specificity roc_auc expected_cost f1",
-    "multiclass": "accuracy balanced_accuracy f1_macro mcc roc_auc_ovr precision_macro",
+    "multiclass": "accuracy balanced_accuracy f1_macro kappa roc_auc_ovr log_loss",
     "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
 }
 _AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
@@ -30,6 +29,9 @@ class View:
         self.alpha = 1 - results["confidence_level"]
         self.level = f"{100 * results['confidence_level']:g}%"
         self.neg, self.pos = map(self.name, results["classes"][:2])  # meaningful with two classes
+        self.subject = (
+            "it" if self.several else "the model"
+        )  # with several, its name stands beside the sentence
         self.noun = "label" if self.multilabel else "class"
         self.nouns = "labels" if self.multilabel else "classes"
 
@@ -65,9 +67,11 @@ class View:
         return max(4 - failed - bool(self.results["gates"]) - len(self.models) // 2, 1)
 
     def baseline(self, name: str) -> str:
-        """What guessing scores; empty for a metric that it has no figure for."""
+        """What guessing scores, to the first model's digits; empty where it has no such figure."""
         figure = self.results["baseline"]["metrics"].get(name)
-        return "" if figure is None else w.value(name, figure)
+        if figure is None or figure["value"] in (None, 0, 0.5, 1):
+            return "" if figure is None else w.value(name, figure)
+        return w.value(name, {**honest(self.models[0]).get(name, {}), **figure})
 
     @cached_property
     def guess(self) -> str:
@@ -80,39 +84,6 @@ class View:
 
     def question(self, name: str) -> str:
         return METRICS[name].question.format(pos=self.pos, neg=self.neg)
-
-    def formula(self, name: str, model: Data | None = None) -> str:
-        """The written formula, or with a model the same with its numbers filled in."""
-        written, costs = METRICS[name].written, self.results["costs"] or {}
-        if METRICS[name].kind == "scores":
-            if model is None or not written or name not in model["metrics"]:
-                return "" if model else written
-            total = sum(entry["support"] for entry in model["per_class"].values())
-            return f"{w.count(total * model['metrics'][name]['value'])} / {w.count(total)}"
-        if not self.binary:
-            return self._overall_formula(name, model)
-        if model is None:
-            words = {"t": "threshold", "false_positive": "cost of FP", "false_negative": "cost of FN"}
-            return re.sub(
-                r"\{(\w+)\}", lambda m: words.get(m[1]) or m[1].upper() * (len(m[1]) == 3) or m[1], written
-            )
-        (tn, fp), (fn, tp) = model["confusion"]
-        cells = {"TN": tn, "FP": fp, "FN": fn, "TP": tp, "N": tn + fp + fn + tp}
-        parts = {key: w.value(key, figure) for key, figure in model["metrics"].items()}
-        parts |= {key: f"{cost:g}" for key, cost in costs.items()} | {
-            "t": w.threshold(model["threshold"] or 0)
-        }
-        return re.sub(r"\b(TN|FP|FN|TP|N)\b", lambda m: w.count(cells[m[1]]), written).format(**parts)
-
-    def _overall_formula(self, name: str, model: Data | None) -> str:
-        if name == "balanced_accuracy" and model is None:
-            return "mean of the classes’ recalls"
-        if name not in ("accuracy", "error_rate") or self.multilabel:
-            return ""
-        if model is None:
-            return f"{'right' if name == 'accuracy' else 'wrong'} answers / N"
-        right, wrong = self.tally(model)
-        return f"{w.count(right if name == 'accuracy' else wrong)} / {w.count(right + wrong)}"
 
     def tally(self, model: Data) -> tuple[float, float]:
         """With one label per row, the amounts that are right and wrong."""
