@@ -1,0 +1,89 @@
+"""A gate in words: what it requires, and what was measured."""
+
+from dataclasses import dataclass
+
+from .. import wording as w
+from ..config import Gate
+from ..results import Data
+from ..stats.catalogue import METRICS
+
+_MOST_DIGITS = 13
+
+
+@dataclass(frozen=True)
+class GateWording:
+    """A gate with its names as the report spells them."""
+
+    gate: Gate
+    names: dict[str, str]  # what to call each class
+    every: str | None  # "class" or "label", where each one is tested
+    rival: str | None  # the model to beat; None for the baseline
+    slicing: str | None
+
+    def rule(self, check: Data) -> str:
+        gate, metric = self.gate, METRICS[self.gate.metric]
+        unit = (" points" if gate.versus else "%") if metric.percent else ""
+        limits = [
+            f"{words} {limit * (100 if metric.percent else 1) + 0.0:.12g}{unit}".replace("-", "−")
+            for words, limit in (("at least", gate.min), ("at most", gate.max))
+            if limit is not None
+        ]
+        threshold = w.threshold(gate.threshold) if isinstance(gate.threshold, float) else gate.threshold
+        baseline = "the slice’s own baseline" if self.slicing else "the baseline"
+        parts = [
+            metric.title,
+            gate.model and f"of {w.named(check['model'])}",
+            gate.label and f"for {f'every {self.every}' if self.every else self._class(check)}",
+            threshold and f"at threshold {threshold}",
+            gate.versus and f"minus that of {w.named(self.rival) if self.rival else baseline}",
+            "is " + " and ".join(limits),
+            self.slicing and f"in every slice by {self.slicing}",
+        ]
+        return " ".join(part for part in parts if part) + (", over its whole interval" if gate.bound else "")
+
+    def outcome(self, worst: Data, checks: list[Data]) -> str:
+        """What the worst check measured, and by how much it passes or fails."""
+        where = [w.named(worst["model"])] if len({check["model"] for check in checks}) > 1 else []
+        where += [self._class(worst)] if self.every else []
+        where += [w.named(worst["slice"])] if self.slicing else []
+        failed = sum(not check["passed"] for check in checks)
+        start = f"{failed} of {len(checks)} fail{'s' * (failed == 1)}; " if failed and len(checks) > 1 else ""
+        start += f"{'worst' if failed else 'closest'} is {', '.join(where)}: " if where else ""
+        return w.capital(start + self._measured(worst)) + "."
+
+    def _measured(self, check: Data) -> str:
+        gate, name = self.gate, self.gate.metric
+        if check["value"] is None:
+            return f"undefined, since {check['reason']}"
+        shown = self._figure(check) + " when cross-fitted" * check["cross_fitted"]
+        if check["margin"] is None:
+            return f"{shown} has no interval, since {check['reason']}"
+        size = w.change(name, {**check, "difference": abs(check["margin"])}).lstrip("+")
+        verdict = (
+            f"{'clears' if check['passed'] else 'misses'} the limit by {size}"
+            + " points" * METRICS[name].percent
+            if check["margin"]
+            else "is at the limit"
+        )
+        return f"{shown}, {'whose interval' if gate.bound else 'which'} {verdict}"
+
+    def _figure(self, check: Data) -> str:
+        """With more digits wherever rounding would put the tested number on or across the limit."""
+        name, versus = self.gate.metric, bool(self.gate.versus)
+        scale, unit = (100, " points" if versus else "%") if METRICS[name].percent else (1, "")
+        usual = w.change(name, check, "value") if versus else w.value(name, check)
+        digits = len(usual.rstrip("%").partition(".")[2])
+        if check["margin"]:
+            tested, limit = scale * check["tested"], float(f"{scale * check['limit']:.15g}")
+            while digits < _MOST_DIGITS and (round(tested, digits) - limit) * (tested - limit) <= 0:
+                digits += 1
+
+        def shown(key: str) -> str:
+            sign = "+" * (versus and check[key] > 0)
+            return sign + w.decimal(scale * check[key], digits, (0, scale)) + ("" if versus else unit)
+
+        ends = "" if check["low"] is None else f" ({shown('low')} to {shown('high')})"
+        return shown("value") + unit * versus + ends
+
+    def _class(self, check: Data) -> str:
+        return w.named(self.names[check["class"]])
