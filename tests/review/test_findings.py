@@ -1,0 +1,284 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.support import calibrated, results
+
+from .samples import LABELS, SCORES, cells, many_classes, many_labels, stacked
+
+PREDICTED = {"prediction": "p"}
+
+
+def findings(columns, model=None, dataset=None, **config):
+    return {found["code"]: found for found in results(columns, model, dataset, **config)["findings"]}
+
+
+def said(code, *arguments, **config):
+    """The finding's severity and text, or None."""
+    found = findings(*arguments, **config).get(code)
+    return found and f"{found['severity']}: {found['text']}"
+
+
+def pairs(**counts):
+    """Rows by their true and predicted class: ab=3 is three rows of a that are taken for b."""
+    return {
+        key: np.repeat([name[at] for name in counts], list(counts.values())) for at, key in enumerate("yp")
+    }
+
+
+def rescored(change, rows=5000):
+    """Calibrated scores, with their log-odds changed."""
+    columns = calibrated(rows)
+    return columns | {"s": 1 / (1 + np.exp(-change(np.log(columns["s"] / (1 - columns["s"])))))}
+
+
+def weighted(columns, seed):
+    return columns | {"w": np.random.default_rng([seed, 1]).uniform(0.2, 3, len(columns["y"]))}
+
+
+SOUND = {
+    "balanced": (lambda seed: calibrated(3000, seed), {}),
+    "1% prevalence": (lambda seed: calibrated(20000, seed, centre=-5.7), {}),
+    "weighted": (lambda seed: weighted(calibrated(3000, seed), seed), {"dataset": {"weight": "w"}}),
+    "tuned": (lambda seed: calibrated(3000, seed, centre=-3), {"thresholds": [{"recall": 0.9}]}),
+    "multi-class": (lambda seed: many_classes(3000, seed=seed), {"model": SCORES}),
+    "a rare class": (lambda seed: many_classes(8000, (60, 40, 1), seed, spread=0.8), {"model": SCORES}),
+    "multilabel": (
+        lambda seed: many_labels(6000, (-2, -3, -5.5), seed),
+        {"model": SCORES, "dataset": LABELS},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", SOUND)
+def test_a_sound_model_gets_no_alarm_or_caution(case):
+    draw, config = SOUND[case]
+    for seed in range(20):
+        frame = pd.DataFrame(draw(seed)).assign(region=lambda rows: rows.index % 3)
+        found = findings(frame, slices=["region"], **config).values()
+        assert [finding["text"] for finding in found if finding["severity"] != "note"] == [], seed
+
+
+def test_a_sound_model_on_balanced_rows_gets_no_note_either():
+    assert findings(calibrated(3000)) == {}
+
+
+def test_findings_are_ordered_by_consequence_and_name_their_model():
+    columns = calibrated(60, centre=-1, spread=3)
+    models = [{"name": "good", "score": "s"}, {"name": "backwards", "score": "t"}]
+    found = results(columns | {"t": 1 - columns["s"]}, models=models, thresholds=[0.5, {"maximize": "f1"}])
+    assert [(f["severity"], f["code"], f["model"]) for f in found["findings"]][:3] == [
+        ("alarm", "scores_reversed", "backwards"),
+        ("alarm", "no_better_than_baseline", "backwards"),
+        ("caution", "few_events", None),
+    ]
+
+
+def test_scores_reversed():
+    found = findings(rescored(np.negative))
+    assert found["scores_reversed"]["text"].startswith("The scores run backwards: ROC AUC 0.1")
+    assert "miscalibrated" not in found
+    assert not said(
+        "scores_reversed", cells(4, 5, 5, 4) | {"s": np.repeat([0.2, 0.8, 0.2, 0.8], [4, 5, 5, 4])}
+    )
+
+
+def test_no_better_than_baseline():
+    assert not said("no_better_than_baseline", cells(50, 10, 10, 30), PREDICTED)
+    assert said("no_better_than_baseline", cells(26, 24, 24, 26), PREDICTED) == (
+        "alarm: Accuracy (52.0%) cannot be told from that of always giving the commonest answer "
+        "(50.0%; p = 0.89)."
+    )
+    worse = findings(cells(40, 40, 10, 10), PREDICTED)["no_better_than_baseline"]
+    assert (worse["severity"], worse["action"]) == ("alarm", "Improve the model.")
+    assert "(50.0%) is below that of always giving the commonest answer (80.0%; p < 0.001)" in worse["text"]
+
+
+def test_a_model_that_ranks_well_has_its_threshold_blamed():
+    text = said("no_better_than_baseline", calibrated(2000), thresholds=[0.02])
+    assert text.startswith("note") and "The threshold is at fault, not the ranking" in text
+    text = said("no_better_than_baseline", calibrated(2000) | {"p": 1}, {"score": "s", **PREDICTED})
+    assert text.startswith("note") and "The threshold behind its predicted labels is at fault" in text
+
+
+def test_a_multi_class_model_has_no_threshold_to_blame():
+    text = said("no_better_than_baseline", many_classes(3000, (30, 1, 1), spread=0.7), SCORES)
+    assert text.startswith("note") and "The rule that picks a class from the scores is at fault" in text
+
+
+def test_labels_that_follow_the_truth_are_no_alarm():
+    text = said("no_better_than_baseline", cells(800, 150, 5, 45), PREDICTED)
+    assert text.startswith("note") and "do follow the truth, with MCC" in text
+    columns, model = many_labels(2000, (-3, -3, -3)), {"prediction": "p_{class}"}
+    flagged = {name: (values > 0.1).astype(int) for name, values in columns.items()}
+    text = said("no_better_than_baseline", flagged, model, LABELS)
+    assert text.startswith("note") and text.endswith("do follow the truth, on 3 of 3 labels.")
+    shuffled = {name: values[::-1] if name[0] == "p" else values for name, values in flagged.items()}
+    assert said("no_better_than_baseline", shuffled, model, LABELS).startswith("alarm")
+
+
+def test_rows_of_one_class_are_no_fault_of_the_model():
+    found = findings(cells(100, 0, 0, 0))
+    assert "alarm" not in [finding["severity"] for finding in found.values()]
+    assert found["few_events"]["text"].startswith("No row is “1”")
+
+
+def test_class_imbalance():
+    assert said("class_imbalance", cells(950, 0, 25, 25)).startswith("note: Only 5.0% of the rows are “1”")
+    assert not said("class_imbalance", cells(700, 0, 150, 150))
+    text = said("class_imbalance", cells(1, 0, 0, 1) | {"w": [99, 1]}, None, {"weight": "w"})
+    assert "1.0% of the weighted rows" in text
+
+
+def test_few_events():
+    assert not said("few_events", cells(100, 0, 0, 30))
+    assert said("few_events", cells(100, 0, 0, 29)).startswith("caution: “1” has only 29 rows:")
+    assert re.match(
+        r"caution: “0” has only 1 row:.* 1 other class has too", said("few_events", cells(1, 0, 0, 5))
+    )
+    assert not said("few_events", cells(1, 0, 0, 1) | {"n": [100, 30]}, None, {"count": "n"})
+    grouped = cells(400, 0, 0, 100) | {"g": np.arange(500) // 10}
+    assert "has 100 rows, worth about 10 independent ones" in said(
+        "few_events", grouped, None, {"group": "g"}
+    )
+    assert "2 other labels have too few" in said("few_events", many_labels(40), SCORES, LABELS)
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda x: x + 0.5, "too high overall"),
+        (lambda x: x - 0.5, "too low overall"),
+        (lambda x: x * 2, "too extreme"),
+        (lambda x: x / 2, "too timid"),
+        (lambda x: (x - 0.3) * 3, "too extreme"),
+    ],
+)
+def test_miscalibrated_names_the_main_fault(change, fault):
+    assert said("miscalibrated", rescored(change)).startswith(f"caution: The probabilities are {fault}: ")
+
+
+def test_miscalibrated_in_one_place():
+    stated, happened = (
+        np.repeat([0.1, 0.3, 0.5, 0.7, 0.9], 2),
+        [900, 100, 600, 400, 700, 300, 200, 800, 100, 900],
+    )
+    text = said("miscalibrated", {"y": [0, 1] * 5, "s": stated, "n": happened}, None, {"count": "n"})
+    assert text == "caution: The probabilities are off: where they average 50.0%, the observed rate is 30.0%."
+
+
+def test_miscalibrated_needs_evidence_of_a_fault_that_matters():
+    assert not said("miscalibrated", rescored(lambda x: x + 0.5, rows=40))
+    assert not said("miscalibrated", rescored(lambda x: x + 0.06, rows=200_000))
+    assert not said("miscalibrated", rescored(lambda x: x + 2), {"score": "s", "scale": "raw"})
+
+
+def test_an_overconfident_multi_class_model():
+    frame = pd.DataFrame(many_classes(3000))
+    sharp = frame.filter(like="p_") ** 3
+    frame[sharp.columns] = sharp.div(sharp.sum(axis=1), axis=0)
+    assert said("miscalibrated", frame, SCORES).startswith(
+        "caution: The probabilities of its answers are too"
+    )
+
+
+def test_overfit():
+    columns = calibrated(800) | {"noise": np.random.default_rng(1).random(800)}
+    text = said("overfit", columns, {"estimator": "sklearn.tree.DecisionTreeClassifier"})
+    assert text.startswith("caution: ROC AUC falls from 1.00")
+    assert not said("overfit", columns, {"estimator": "logistic_regression"})
+
+
+def test_possible_leak():
+    assert said("possible_leak", cells(100, 0, 0, 100)).startswith(
+        "alarm: The result is perfect: ROC AUC 1.00"
+    )
+    assert "all but perfect" in said("possible_leak", cells(2000, 1, 0, 100), PREDICTED)
+    assert not said("possible_leak", cells(100, 0, 0, 5))
+    assert not said("possible_leak", cells(100, 3, 3, 100), PREDICTED)
+    assert said("possible_leak", pairs(aa=50, bb=50, cc=50), PREDICTED)
+    assert not said("possible_leak", pairs(aa=5, bb=5, cc=5), PREDICTED)
+
+
+def test_a_dominant_class_is_no_leak():
+    assert not said("possible_leak", pairs(aa=50000, bb=25, ba=15, cc=25, ca=15), PREDICTED)
+
+
+def test_class_never_predicted():
+    code = "class_never_predicted"
+    assert said(code, cells(50, 0, 3, 0), PREDICTED) == "alarm: “1” occurs but is never predicted."
+    assert said(code, cells(50, 0, 30, 0)) == "note: “1” occurs but is never predicted at threshold 0.5."
+    assert (
+        said(code, pairs(aa=50, ba=20, ca=20), PREDICTED)
+        == "alarm: “b” and “c” occur but are never predicted."
+    )
+    assert said(code, pairs(aa=50, bb=50, ca=1), PREDICTED).startswith("note")
+    assert not said(code, pairs(aa=50, bb=50, cc=1), PREDICTED, {"classes": list("abcd")})
+
+
+def test_a_label_never_predicted_is_judged_by_its_own_scores():
+    columns = many_labels(2000) | {"p_c2": 0.1}
+    assert said("class_never_predicted", columns, SCORES, LABELS).startswith("alarm: “c2” occurs")
+
+
+def test_weak_slice():
+    def weakness(**regions):
+        return said("weak_slice", stacked(**regions), slices=["region"])
+
+    assert weakness(north=cells(90, 10, 10, 90), south=cells(90, 10, 50, 50)) == (
+        "alarm: Recall is 50.0% where region is “south”, against 90.0% in the rest."
+    )
+    assert weakness(north=cells(90, 10, 10, 90), south=cells(40, 60, 50, 50)) == (
+        "alarm: Specificity is 40.0% where region is “south”, against 90.0% in the rest. "
+        "1 more gap is beyond chance too."
+    )
+    assert weakness(north=cells(90, 10, 1000, 9000), south=cells(90, 10, 1200, 8800)).startswith("note")
+    assert not weakness(north=cells(90, 10, 10, 90), south=cells(9, 1, 3, 7))
+    assert not weakness(
+        north=cells(950, 50, 4, 6), south=cells(19, 1, 400, 600)
+    )  # only the class mix differs
+
+
+def test_rows_dropped():
+    def dropped(blank, rows, **dataset):
+        columns = calibrated(rows) | {"n": 3}
+        columns["s"][:blank] = np.nan
+        return said("rows_dropped", columns, None, {"missing": "drop", **dataset})
+
+    assert not dropped(0, 100)
+    assert dropped(1, 1000) == "note: 1 row (0.1%) lacked a label or a prediction and was left out."
+    assert dropped(10, 100) == "caution: 10 rows (10.0%) lacked a label or a prediction and were left out."
+    assert dropped(10, 100, count="n").startswith("caution: 30 rows (10.0%)")
+
+
+def test_threshold_tuned_here():
+    code, rules = "threshold_tuned_here", [{"maximize": "f1"}, {"maximize": "youden"}, {"recall": 0.5}]
+    assert not said(code, cells(50, 10, 10, 30))
+    assert said(code, cells(50, 0, 10, 30), thresholds=rules[:2]).startswith(
+        "note: The threshold 0.4 was tuned"
+    )
+    assert "thresholds 0.4 and 0.9 were tuned" in said(code, cells(50, 0, 10, 30), thresholds=rules)
+    assert "too few rows to cross-fit" in findings(cells(9, 0, 0, 1), thresholds=rules[:1])[code]["action"]
+    assert not said(code, calibrated(200), {"estimator": "logistic_regression"}, thresholds=rules[:1])
+
+
+def test_scores_are_labels():
+    table, code = cells(500, 100, 100, 300), "scores_are_labels"
+    found = findings(table, {"score": "p"})
+    assert code in found and "miscalibrated" not in found
+    assert not said(code, table | {"s": 0.2 + table["p"] / 2})
+    assert said(code, table | {"s": table["p"] * 100}, {"score": "s", "scale": "percent"})
+    assert said(code, table | {"s": table["p"] * 2 - 1}, {"score": "s", "scale": "raw"})
+    rows = pairs(aa=40, bb=40, cc=40, ca=10)
+    assert said(code, rows | {f"p_{k}": (rows["p"] == k).astype(float) for k in "abc"}, SCORES)
+
+
+@pytest.mark.parametrize("model", [None, PREDICTED, {"score": "s", "scale": "raw", "thresholds": [0.5]}])
+def test_sentences_are_whole_for_the_smallest_tables(model):
+    for counts in list(np.ndindex(2, 2, 2, 2))[1:]:
+        for finding in results(cells(*counts), model)["findings"]:
+            for text in (finding["text"], finding["action"]):
+                assert re.fullmatch(r"[A-Z0-9“].*\.", text), text
+                assert not re.search(r"None|\bnan\b|undefined|\b1 rows|\b0 rows|  ", text), text
