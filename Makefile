@@ -8,7 +8,7 @@ demo: .venv/.installed
 	$(BIN)/reportgen run configs/pima.yaml
 
 test: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

@@ -27,7 +27,12 @@ def evaluation_of(source: ConfigSource, data: Any = None, trust_pickle: bool = F
     from .sources import files, load_predictions, release_memory
 
     config = load_config(source)
-    predictions = load_predictions(config, data, trust_pickle)
+    if type(data).__module__.startswith("pyspark.sql"):
+        from .sources.spark import load_from_spark
+
+        predictions = load_from_spark(config, data)
+    else:
+        predictions = load_predictions(config, data, trust_pickle)
     release_memory()
     surfaces = [model.surface for model in predictions.models]
     return Evaluation(

@@ -1,0 +1,135 @@
+"""Real Spark in local mode, against the same rows in memory."""
+
+import os
+import shutil
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from tests.support import calibrated
+
+pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java"),
+    pytest.mark.xdist_group("spark"),
+]
+
+
+@pytest.fixture(scope="module")
+def spark():
+    os.environ["PYSPARK_PYTHON"] = sys.executable
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    builder = pyspark.sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+    session = builder.config("spark.sql.shuffle.partitions", "2").getOrCreate()
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def both(spark, tmp_path):
+    """The report from Spark, and the results from memory."""
+
+    def run(table, config):
+        table.to_parquet(tmp_path / "rows.parquet")
+        counted = reportgen.evaluate(config, spark.read.parquet(str(tmp_path / "rows.parquet")))
+        return counted, reportgen.evaluate(config, table).to_dict()
+
+    return run
+
+
+def scored(rows=20_000):
+    random = np.random.default_rng(1)
+    table = pd.DataFrame(calibrated(rows))
+    table.loc[:40, "s"] = [0.3, np.nextafter(0.3, 0), 0.5, 0.0, 1.0] * 8 + [np.nan]
+    table["shop.region"] = random.choice(np.array(["north", "south", None]), rows)
+    table["age"] = random.uniform(18, 80, rows)
+    return table
+
+
+@pytest.mark.parametrize(
+    ("scale", "convert", "thresholds"),
+    [
+        ("probability", lambda s: s, [0.3, 0.5]),
+        ("probability", lambda s: s.astype("float32"), [0.3, 0.5]),
+        ("percent", lambda s: 100 * s, [0.3]),
+        ("logit", lambda s: 9 * s - 4, [0.3]),
+        ("raw", lambda s: np.exp(20 * s) - 50, [7]),
+    ],
+)
+def test_matrices_are_exact_and_auc_is_within_the_stated_bound(both, scale, convert, thresholds):
+    config = {
+        "dataset": {"target": "y", "missing": "drop"},
+        "model": {"score": "s", "scale": scale},
+        "thresholds": thresholds,
+        "slices": ["shop.region", {"column": "age", "bins": [30, 50]}],
+    }
+    report, exact = both(scored().assign(s=lambda table: convert(table.s)), config)
+    counted = report.to_dict()
+    ours, theirs = counted["models"][0], exact["models"][0]
+    assert (counted["rows"], counted["dropped"]) == (exact["rows"], 1)
+    assert [t["confusion"] for t in ours["thresholds"]] == [t["confusion"] for t in theirs["thresholds"]]
+    assert ours["metrics"]["recall"] == theirs["metrics"]["recall"]
+    for column, slices in theirs["slices"].items():
+        assert {k: v["confusion"] for k, v in ours["slices"][column].items()} == {
+            k: v["confusion"] for k, v in slices.items()
+        }
+    error = abs(ours["metrics"]["roc_auc"]["value"] - theirs["metrics"]["roc_auc"]["value"])
+    assert 0 < error <= counted["data"]["binning"]["auc_error"] < 1e-3
+    if scale != "raw":
+        assert ours["metrics"]["log_loss"]["value"] == pytest.approx(
+            theirs["metrics"]["log_loss"]["value"], abs=1e-3
+        )
+
+
+def test_a_tuned_threshold_flags_the_rows_that_its_matrix_says_and_the_page_states_the_binning(both):
+    table = scored().dropna(subset="s")
+    report, _ = both(
+        table, {"dataset": {"target": "y"}, "model": {"score": "s"}, "thresholds": [{"recall": 0.9}]}
+    )
+    model = report.to_dict()["models"][0]
+    assert model["confusion"] == pd.crosstab(table.y, table.s >= model["threshold"]).to_numpy().tolist()
+    assert "AUC is off by at most" in report.to_html()
+
+
+def test_labels_of_many_classes_and_counted_rows_give_the_same_results(both):
+    random = np.random.default_rng(2)
+    table = pd.DataFrame({name: random.choice(list("abcde"), 3000) for name in ("y", "p", "q", "g")})
+    table["n"] = random.integers(0, 5, len(table))
+    models = [{"prediction": "p"}, {"prediction": "q"}]
+    report, exact = both(table, {"dataset": {"target": "y", "count": "n"}, "models": models, "slices": ["g"]})
+    assert report.to_dict()["models"] == exact["models"]
+    assert report.to_dict()["data"]["binning"] is None
+
+
+@pytest.mark.parametrize(("positive", "confusion"), [(1, [[1, 1], [0, 2]]), (0, [[2, 0], [1, 1]])])
+def test_spark_ml_probability_vectors(spark, positive, confusion):
+    from pyspark.ml.linalg import Vectors
+
+    rows = [(label, Vectors.dense(1 - p, p)) for label, p in ((1.0, 0.9), (0.0, 0.7), (1.0, 0.6), (0.0, 0.2))]
+    config = {"dataset": {"target": "label", "positive": positive}, "model": {"score": "probability"}}
+    model = reportgen.evaluate(config, spark.createDataFrame(rows, ["label", "probability"])).to_dict()[
+        "models"
+    ][0]
+    assert (model["confusion"], model["metrics"]["roc_auc"]["value"]) == (confusion, 0.75)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"dataset": {"target": "y", "weight": "s"}}, "weight is not available"),
+        ({"examples": 3}, "examples is not available"),
+        ({"model": {"estimator": "svm"}}, "estimator is not available"),
+        ({"model": {"score": "t"}}, "no column 't'"),
+        ({"model": {"score": "big"}}, "scale"),
+        ({"dataset": {"target": "y", "count": "s"}}, "whole number"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_by_name(spark, config, message):
+    frame = spark.sql(
+        "SELECT * FROM VALUES (1, 0.5D, 1D), (1, 0.5D, 7D), (0, 0.5D, 0D), (0, 0.5D, 0D) AS t(y, s, big)"
+    )
+    with pytest.raises(reportgen.ReportgenError, match=message):
+        reportgen.evaluate({"dataset": {"target": "y"}, "model": {"score": "s"}} | config, frame)
