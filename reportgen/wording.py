@@ -107,9 +107,14 @@ def joined(items: Iterable[str], most: int = 4) -> str:
 
 
 def named(text: str) -> str:
-    """A user's name in quotes. One that reads right to left is kept from turning its sentence."""
+    """A user's name for something, in quotes."""
+    return f"“{isolated(text)}”"
+
+
+def isolated(text: str) -> str:
+    """Keeps a name that reads right to left from turning the sentence around it."""
     leftward = not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
-    return f"“\u2068{text}\u2069”" if leftward else f"“{text}”"
+    return f"\u2068{text}\u2069" if leftward else text
 
 
 def capital(text: str) -> str:

@@ -82,7 +82,7 @@ class Mark:
 class Field:
     """Colours over the whole plot, with a contour at each of `levels`."""
 
-    values: Array  # rows run along y
+    values: Array  # the first row is the lowest
     colours: Sequence[str]  # a ramp over `span`, or without one the colour of each whole number
     span: tuple[float, float] | None = None
     levels: Sequence[float] = ()
@@ -115,12 +115,12 @@ class Chart:
 
 def look(index: int, **changes: Any) -> dict[str, Any]:
     """The colour and dashes that tell the nth model or class from the others."""
-    dashes = DASHES[(index + index // 10) % len(DASHES)]
+    dashes = DASHES[(index + index // len(DASHES)) % len(DASHES)]
     return {"colour": COLOURS[index % len(COLOURS)], "dashes": dashes, **changes}
 
 
 def dots(index: int, **changes: Any) -> dict[str, Any]:
-    return look(index, dashes=None, marker=MARKERS[(index + index // 10) % len(MARKERS)], **changes)
+    return look(index, dashes=None, marker=MARKERS[(index + index // len(MARKERS)) % len(MARKERS)], **changes)
 
 
 def reference(x: Any, y: Any, label: str = "", dashes: tuple[float, ...] = (3, 3)) -> Series:

@@ -57,7 +57,7 @@ def matrix_chart(view: View, model: Data) -> Chart:
         "streak is a class that is predicted too often.",
         alt=f"Heat map of {size:,} classes, with {w.value('accuracy', model['metrics']['accuracy'])} of the "
         "rows on the diagonal.",
-        background=Field(np.sqrt(shares), ["white", ACCENT], (0, 1)),
+        background=Field(np.sqrt(shares[::-1]), ["white", ACCENT], (0, 1)),
     )
     if size <= TABLE_CLASSES:
         numbers = [str(number + 1) for number in range(size)]
@@ -68,9 +68,9 @@ def matrix_chart(view: View, model: Data) -> Chart:
             -0.5,
             names=[f"{n} {text}" for n, text in zip(numbers, view.names.values())],
         )
-        chart.left, chart.height = 150, max(chart.height, 60 + 17 * size)
+        chart.left, chart.height = 165, max(chart.height, 60 + 17 * size)
         if max(len(w.count(cell)) for cell in matrix.ravel()) * size <= 40:
-            chart.background = Field(shares, ["white", "#8fbbe0"], (0, 1))
+            chart.background = Field(shares[::-1], ["white", "#8fbbe0"], (0, 1))
             chart.marks = [Mark(x, y, w.count(cell), marker="") for (y, x), cell in np.ndenumerate(matrix)]
     return chart
 
@@ -127,11 +127,11 @@ def _class_curves(view: View, model: Data) -> Iterator[Chart]:
             w.value(name, model["per_class"][label]["metrics"][name])
             for name in ("roc_auc", "average_precision")
         )
-        roc.append(Series(curve["fpr"], curve["recall"], f"{view.names[label]}: {auc}", **style))
+        roc.append(Series(curve["fpr"], curve["recall"], f"{w.isolated(view.names[label])}: {auc}", **style))
         precision.append(
             Series(
                 *precision_steps(curve),
-                f"{view.names[label]}: {average}",
+                f"{w.isolated(view.names[label])}: {average}",
                 **style,
             )
         )

@@ -20,7 +20,7 @@ _MANY_CLASSES = {
 _MEANS = {
     "accuracy": "rows with every label right / N",
     "error_rate": "rows with any label wrong / N",
-    "hamming_loss": "mean over rows of the share of labels that are wrong",
+    "hamming_loss": "(FP + FN over all labels) / (N × labels)",
     "top_2_accuracy": "rows with the truth in the top 2 / N",
     "top_5_accuracy": "rows with the truth in the top 5 / N",
 }
@@ -30,7 +30,7 @@ def written(view: View, name: str) -> str:
     if view.binary or name in ("log_loss", "brier"):
         return METRICS[name].written.format(**_WORDS)
     if name in _MANY_CLASSES and not view.multilabel:
-        legend = "; A and P are a class’s actual and predicted totals" * (name == "mcc")
+        legend = "; A and P are a class’s actual and predicted totals" * (name in ("mcc", "kappa"))
         return re.sub("[{}]", "", _MANY_CLASSES[name]) + legend
     others = {"balanced_accuracy": "mean of the classes’ recalls", "f1_samples": "mean of each row’s own F1"}
     return (_MEANS | others).get(name, "")
@@ -57,6 +57,8 @@ def filled(view: View, name: str, model: Data) -> str:
             w.value("recall", e["metrics"]["recall"]) for e in model["per_class"].values() if e["support"]
         ]
         return f"({_summed(recalls)}) / {len(recalls):,}"
+    if name == "hamming_loss":
+        return f"{w.count(sum(fp + fn for (_, fp), (fn, _) in cells))} / ({w.count(total)} × {len(cells):,})"
     if name == "f1_samples":
         return ""
     return f"{w.count(round(total * model['metrics'][name]['value'], 6))} / {w.count(total)}"

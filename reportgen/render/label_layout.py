@@ -10,8 +10,10 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 FONT = 12.0
 _HEIGHT = FONT + 4
-_ANGLES = np.radians([-35, 145, 0, 180, -90, 90, 35, -145, -60, 120, -15, 165, 60, -120])
-_DISTANCES = np.array([8, 18, 32, 48, 66, 86, 110, 140, 175])
+_ANGLES = np.radians(
+    [-35, 145, 0, 180, -90, 90, 35, -145, -60, 120, -15, 165, 60, -120, 15, -165, 75, -75, 105, -105]
+)
+_DISTANCES = np.array([8, 18, 32, 48, 66, 86, 110, 140, 175, 220])
 
 
 def text_width(text: str) -> float:

@@ -1,9 +1,17 @@
 """The sentences that open each section: its answer for one model, from that model's numbers."""
 
+import re
+from collections.abc import Callable
+
 from .. import wording as w
 from ..results import Data
 from .verdict import at_operating_point, catches, ranking, standing, sure_differences
 from .view import View, honest
+
+
+def each(view: View, say: Callable[[View, Data], str], models: list[Data]) -> list[str]:
+    """The sentence for each model, with p-values kept on one line."""
+    return [re.sub(r"\bp ([=<]) ", "p\xa0\\1\xa0", say(view, model)) for model in models]
 
 
 def data(view: View) -> str:
@@ -273,7 +281,10 @@ def slices(view: View, model: Data) -> str:
     count = sum(map(len, model["slices"].values()))
     if count == len(model["slices"]):
         return "All rows fall into one slice, so there is nothing to compare."
-    return f"None of the {count:,} slices falls below the rest by more than chance would explain."
+    return (
+        f"{'Neither slice' if count == 2 else f'None of the {count:,} slices'} falls below the rest by "
+        "more than chance would explain."
+    )
 
 
 def comparison(view: View) -> str:
@@ -284,12 +295,11 @@ def comparison(view: View) -> str:
         return (
             "After allowing for the number of comparisons, no difference between the models is beyond chance."
         )
-    if len(ahead) > 3:
+    if len(ahead) > 4:
         pairs = len({frozenset(pair) for pair in ahead})
-        return (
-            f"{pairs} of the {len(view.results['comparisons'])} pairs of models differ beyond chance on "
-            "at least one metric."
-        )
+        total = len(view.results["comparisons"])
+        share = "All" if pairs == total else f"{pairs} of the"
+        return f"{share} {total} pairs of models differ beyond chance on at least one metric."
     return " ".join(
         f"{w.named(a)} is surely ahead of {w.named(b)} on {w.joined(names, 10)}."
         for (a, b), names in ahead.items()

@@ -43,7 +43,7 @@ def paint(chart: Chart, heading: str | None = None) -> bytes:
 
 def ticks(axis: Axis) -> dict[float, str]:
     if axis.names:
-        return {n: _drawable(name, f"no. {n + 1}", 22) for n, name in enumerate(axis.names)}
+        return {n: _drawable(name, f"(no. {n + 1})", 19) for n, name in enumerate(axis.names)}
     if axis.kind in ("log", "log_odds"):
         tails = 10.0 ** -np.arange(1, 10)
         wanted = [0.5, *np.ravel([tails, 1 - tails], "F")] if axis.kind == "log_odds" else [1, *tails]
@@ -52,13 +52,14 @@ def ticks(axis: Axis) -> dict[float, str]:
             if (np.abs(axis.position(list(found)) - axis.position([value])) > 0.17).all():
                 found[value] = f"{value:.9f}".rstrip("0").rstrip(".")
         return found
-    room = (axis.high - axis.low) * 1e-9
-    values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(axis.low, axis.high)
+    low, high = sorted((axis.low, axis.high))
+    room = (high - low) * 1e-9
+    values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     scale, unit = (100, "%") if axis.kind == "percent" else (1, "")
     return {
         value: f"{scale * value * (abs(value) > room) + 0.0:.6g}{unit}".replace("-", "−", value < 0)
         for value in map(float, values)
-        if axis.low - room <= value <= axis.high + room
+        if low - room <= value <= high + room
     }
 
 
@@ -66,7 +67,7 @@ class _Canvas:
     def __init__(self, chart: Chart, heading: str | None) -> None:
         self.chart, self.titles, self.legend = chart, [], chart.legend if heading is not None else []
         if heading is not None:
-            self.titles = [_drawable(chart.title, chart.name, 52), _drawable(heading, "", 62)]
+            self.titles = [_drawable(chart.title, f"({chart.name})", 52), _drawable(heading, "…", 74)]
         self.below = _ROW * len(self.legend) + 8 * bool(self.legend)
         self.height = chart.height + self.below + (_ROW * len(self.titles) + 10) * bool(self.titles)
         self.figure = Figure((WIDTH / 72, self.height / 72), dpi=72 * _SCALE, facecolor="white")
@@ -92,7 +93,7 @@ class _Canvas:
             middle = -_ROW * (row + 0.5)
             x = np.array([20.0, 46.0] if series.dashes is not None else [33.0])
             self._series(series, x, np.full(len(x), middle), None)
-            self._text(54, middle, _drawable(series.label, f"series {row + 1}", 56), "left", size=12)
+            self._text(54, middle, _drawable(series.label, f"(no. {row + 1})", 56), "left", size=12)
 
     def png(self) -> bytes:
         canvas = FigureCanvasAgg(self.figure)
@@ -192,7 +193,7 @@ class _Canvas:
                     markeredgecolor="white",
                     zorder=4,
                 )
-        labelled = [index for index, mark in enumerate(chart.marks) if mark.marker]
+        labelled = [index for index, mark in enumerate(chart.marks) if mark.marker and mark.text]
         points = np.column_stack([xs, np.nan_to_num(ys, nan=top - 6)])[labelled]
         texts = [chart.marks[index].text for index in labelled]
         for point, text, box in zip(
@@ -226,11 +227,12 @@ class _Canvas:
 
 
 def _drawable(text: str, stand_in: str, width: int) -> str:
-    """One line of at most `width` characters, or the stand-in where the font would draw empty boxes."""
+    """One line of at most `width` characters, with a stand-in where the font would draw empty boxes."""
     text = " ".join(text.replace("\u2068", "").replace("\u2069", "").split())
-    if not text.isascii() and not set(map(ord, text)) <= _glyphs():
-        return stand_in
-    return text if len(text) <= width else text[: width - 1] + "…"
+    if not text.isascii() and (lacking := [at for at, c in enumerate(text) if ord(c) not in _glyphs()]):
+        text = text[: lacking[0]] + stand_in + text[lacking[-1] + 1 :]
+    tail = width // 3  # names that begin alike differ at the end, and a legend ends in its figure
+    return text if len(text) <= width else f"{text[: width - tail - 1]}…{text[-tail:]}"
 
 
 @cache

@@ -165,12 +165,13 @@ def _threshold_marks(view: View, models: list[Data], x: str, y: str, best: str, 
                 marks[at] = Mark(
                     *at, text if len(text) < 40 else earlier.text if earlier else text, colour, marker
                 )
-    return list(marks.values())
+    crowded = len(models) > 2 and len({mark.text for mark in marks.values()}) == 1  # one label serves for all
+    return [replace(mark, text="") if crowded and n else mark for n, mark in enumerate(marks.values())]
 
 
 def _legend(view: View, model: Data, metric: str, short: str) -> str:
     return (
-        f"{model['name']}, {short} " * view.several
+        f"{w.isolated(model['name'])}, {short} " * view.several
         + f"{w.capital(short)} " * (not view.several)
         + w.value(metric, model["metrics"][metric])
     )

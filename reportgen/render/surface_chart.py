@@ -36,7 +36,7 @@ def surface_chart(view: View, model: Data, surface: "Surface") -> Chart:
             surface.points[0, surface.truth == k],
             surface.points[1, surface.truth == k],
             view.names[label] * (k < _NAMED),
-            size=5.5,
+            size=6.5,
             **styles[k],
         )
         for k, label in enumerate(classes)

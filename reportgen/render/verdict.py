@@ -37,7 +37,12 @@ def ranking(view: View, model: Data) -> int:
 
 
 def at_operating_point(model: Data) -> str:
-    return "" if model["threshold"] is None else f"at threshold {w.threshold(model['threshold'])} "
+    if model["threshold"] is None:
+        return ""
+    return (
+        "at threshold "
+        f"{w.threshold(model['threshold'])}{', tuned on these rows,' * ('cross_fitted' in model)} "
+    )
 
 
 def catches(view: View, holder: Data) -> str:

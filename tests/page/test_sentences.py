@@ -1,0 +1,122 @@
+"""The page's words, with its figures left undrawn."""
+
+import html
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reportgen
+from reportgen.render import formulas
+from reportgen.render.page import Page
+from reportgen.render.view import View
+from tests.support import CONFIGS, calibrated, results
+
+
+def text(found):
+    page = Page(found).html(lambda jobs: [b""] * len(jobs))
+    page = re.sub(r"<(script|style|pre)\b.*?</\1>", "", page, flags=re.S)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def test_pima_says_what_its_numbers_say():
+    page = text(reportgen.evaluate(CONFIGS / "pima.yaml").to_dict())
+    for sentence in (
+        "The model is right on 133 of 192 rows (69.3%). Always answering “no diabetes” is right on 130 "
+        "(67.7%), "
+        "and this test set cannot tell the two apart.",
+        "misses 47 of 62 “diabetes” rows; at 0.3 it misses 16, and false alarms rise from 12 to 50.",
+        "15 / (15 + 47) = 24.2%",
+    ):
+        assert sentence in page
+
+
+@pytest.mark.parametrize(
+    ("columns", "dataset", "sentence"),
+    [
+        ({"y": [1], "s": [0.9]}, {}, "right on 1 of 1 row (100.0%)"),
+        ({"y": [1, 0] * 20, "s": [0.9, 0.1] * 20}, {}, "makes no mistake"),
+        ({"y": [1, 0] * 20, "s": [0.1, 0.9] * 20}, {}, "The scores run backwards"),
+        ({"y": [1, 0] * 20, "s": [0.4] * 40}, {}, "cannot show that the model beats guessing"),
+        ({"y": [1, 0] * 20, "s": [0.4] * 40}, {}, "It never answers “1”, so precision is undefined."),
+        ({"y": [0, 0], "s": [0.7, 0.1]}, {}, "has no “1” row to find, and raises 1 false alarm."),
+        (
+            {"y": [1, 1, 0], "s": [0.9, 0.2, 0.1], "w": [1.5, 1, 2]},
+            {"weight": "w"},
+            "1.5 of 2.5 weighted “1” rows",
+        ),
+    ],
+)
+def test_sentences_hold_at_the_edges(columns, dataset, sentence):
+    assert sentence in text(results(columns, dataset=dataset))
+
+
+def test_a_lead_is_claimed_only_where_the_test_supports_it():
+    columns = calibrated(2000)
+    noise = np.random.default_rng(5).random(2000)
+    models = [{"score": "s"}, {"score": "t"}]
+    assert "lead over “t” is beyond chance" in text(results(columns | {"t": noise}, models=models))
+    assert "could be chance" in text(
+        results(columns | {"t": 0.999 * columns["s"] + noise / 1000}, models=models)
+    )
+    assert "“s” and “t” tie" in text(results(columns | {"t": columns["s"]}, models=models))
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_every_filled_formula_works_out_to_its_value(classes):
+    random = np.random.default_rng(classes)
+    scores = random.dirichlet(np.ones(classes), 300)
+    columns = {f"p{k}": scores[:, k] for k in range(classes)} | {
+        "y": (scores + random.random(scores.shape)).argmax(1)
+    }
+    costs = {"costs": {"false_positive": 1, "false_negative": 2.5}} if classes == 2 else {}
+    view = View(results(columns, {"scores": "p{class}"}, **costs))
+    model = view.models[0]
+    worked = {
+        name: formulas.filled(view, name, model) for name in model["metrics"] if formulas.written(view, name)
+    }
+    for name in ("precision", "recall", "f1"):
+        worked |= {f"{name}_{how}": working for how, working in formulas.averages(model, name).items()}
+    assert len(worked) >= 17
+    for name, working in worked.items():
+        python = working.translate(
+            str.maketrans({",": "", "×": "*", "−": "-", "²": "**2", "%": "e-2", "√": "sqrt"})
+        )
+        assert eval(python, {"sqrt": np.sqrt}) == pytest.approx(model["metrics"][name]["value"], rel=0.01), (
+            name
+        )
+
+
+@settings(max_examples=80)
+@given(st.data())
+def test_any_small_table_gives_a_whole_page(data):
+    rows, task = data.draw(st.integers(1, 8)), data.draw(st.sampled_from(["binary", "classes", "labels"]))
+
+    def column(*values):
+        return np.array(data.draw(st.lists(st.sampled_from(values), min_size=rows, max_size=rows)))
+
+    columns = {"g": column("a", "b"), "w": column(0.5, 3.0), "s": column(0.0, 0.3, 0.5, 1.0)}
+    columns |= {"p_0": columns["s"] / 2, "p_1": columns["s"] / 2, "p_2": 1 - columns["s"]}
+    dataset = data.draw(st.sampled_from([{}, {"weight": "w"}, {"group": "g"}]))
+    config = {"slices": ["g"], "min_slice_rows": 1, "examples": 2, "cross_validation": {"fold": "g"}}
+    if task == "binary":
+        columns |= {"y": column(0, 1), "q": column(0, 1)}
+        models = [{"score": "s"}, {"prediction": "q"}, {"score": "s", "scale": "raw", "thresholds": [0.4]}]
+        config |= {"costs": {"false_positive": 1, "false_negative": 3}}
+        if len(set(columns["y"])) == 2:
+            models.append({"score": "s", "thresholds": [{"maximize": "f1"}, 1]})
+    elif task == "classes":
+        columns |= {"y": column(0, 1, 2), "q": column(0, 1, 2)}
+        dataset |= {"classes": [0, 1, 2]}
+        models = [{"scores": "p_{class}"}, {"prediction": "q"}, {"prediction": "q", "confidence": "s"}]
+    else:
+        columns |= {f"{kind}_{k}": column(0, 1) for kind in "yq" for k in range(3)}
+        dataset |= {"target": "y_{class}"}
+        models = [{"scores": "p_{class}"}, {"prediction": "q_{class}"}]
+    chosen = data.draw(st.lists(st.sampled_from(models), min_size=1, max_size=4))
+    found = results(columns, dataset=dataset, models=chosen, **config)
+    assert not re.findall(r"(?i)\bnan\b|\binf\b|(?-i:\bNone\b(?! of))|(?<![\d.,])1 rows|[{}]", text(found))
+    for figure in Page(found).charts:
+        assert np.isfinite(figure.place([figure.x.low, figure.x.high], [figure.y.low, figure.y.high])).all()
