@@ -8,7 +8,9 @@ from decimal import Decimal
 # (negative, positive): the only classes for which the positive one goes without saying.
 IMPLIED_PAIRS = (("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"))
 PLACEHOLDER = "{class}"
+ABSENT = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")  # how tools write a missing number
 
+_INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\u2060\ufeff]")
 _WORDS = frozenset({"true", "false", "yes", "no"})
 # 1, 1.0, 1,0 and 1.0e+00, but not 007, the code 1E5, or 1,000.
 _NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]{0,29})(\.0*|,00?)?|[0-9]([.,][0-9]{1,30})?[eE]([+-][0-9]{1,2}|0))")
@@ -16,8 +18,11 @@ _DECIMAL = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-][0-9]+)?")
 
 
 def tidy(value: object) -> str:
-    """Trimmed and Unicode-normalised text."""
-    return unicodedata.normalize("NFC", str(value)).replace("\0", "").replace("\xa0", " ").strip()
+    """Trimmed and Unicode-normalised text, with single spaces and no invisible marks."""
+    text = str(value)
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
 
 
 def canonical(value: object) -> str:

@@ -3,6 +3,9 @@
 CLASSES = 5_000
 SLICES = 2_000  # named slices, over all entries of `slices`
 SLICE_VALUES = 100_000  # different values in one sliced column, before small ones are pooled
+SLICINGS = 100  # entries of `slices`
+SLICE_COLUMNS = 5  # in one intersection
+GATES = 1_000
 THRESHOLDS = 100
 MODELS = 20
 FOLDS = 200

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -18,30 +19,45 @@ from .origin import Location, Origin
 from .schema import Config, Rule, slicing_name
 
 Mistake = tuple[Location, str]
+_MEANT = re.compile(r"^Unknown key. Did you mean '(\w+)'")
 _SMALLEST = "dataset: {path: predictions.csv, target: label}\nmodel: {score: probability}"
+_EXPECTED = {  # by pydantic's kind of error
+    **dict.fromkeys(("model_type", "dict_type"), "a mapping, such as {key: value}"),
+    **dict.fromkeys(("float_parsing", "float_type"), "a number, written like 0.5"),
+    **dict.fromkeys(("int_parsing", "int_parsing_size", "int_type", "int_from_float"), "a whole number"),
+    **dict.fromkeys(("bool_parsing", "bool_type"), "true or false"),
+    "list_type": "a list, such as [first, second]",
+    "too_short": "a list of one or more entries",
+    "string_type": "one piece of text",
+    "string_unicode": "valid Unicode text",
+}
 
 
 def load_config(source: str | os.PathLike[str] | Mapping[str, Any]) -> Config:
     mistakes: list[Mistake] = []
     values: Any = source
     origin = Origin()
-    if not isinstance(source, Mapping):
+    if isinstance(source, str | os.PathLike):
         text, origin = _read(Path(source))
         values, mistakes = yaml_text.parse(text, origin)
     if not isinstance(values, Mapping):
         raise ReportgenError(
-            f"{origin.where()}: this is empty or not a YAML config (`reportgen init` writes one from a data "
-            f"file). The smallest is:\n{_SMALLEST}"
+            f"{origin.where()}: this is empty, or not a config. `reportgen init` writes one from a data "
+            f"file. The smallest is:\n{_SMALLEST}"
         )
     try:
         config = Config.model_validate(_without_blanks(values))
     except ValidationError as error:
         reported = {location for location, _ in mistakes}
-        mistakes += [found for found in map(_explain, error.errors()) if found[0] not in reported]
+        found = list(map(_explain, error.errors()))
+        # A key that is only misspelt is not missing as well.
+        reported |= {(*at[:-1], meant[1]) for at, text in found if (meant := _MEANT.search(text))}
+        mistakes += [(at, text) for at, text in found if at not in reported or text.startswith("Unknown")]
     else:
         config._origin = origin
         mistakes += _contradictions(config)
     if mistakes:
+        mistakes = list(dict.fromkeys(mistakes))
         mistakes.sort(key=lambda mistake: origin.line(mistake[0]))
         raise ReportgenError("\n".join(f"{origin.where(*at)}: {text}" for at, text in mistakes[:20]))
     return config
@@ -73,7 +89,7 @@ def _without_blanks(value: Any) -> Any:
 def _explain(error: ErrorDetails) -> Mistake:
     at = tuple(part for part in error["loc"] if part not in ("<value>", "<mapping>", "[key]"))
     kind, value = error["type"], error["input"]
-    if kind == "extra_forbidden":
+    if kind in ("extra_forbidden", "invalid_key"):
         return at, _unknown_key(at)
     if kind == "missing":
         return at, "This key is missing. Add it."
@@ -81,14 +97,14 @@ def _explain(error: ErrorDetails) -> Mistake:
         return at, str(error["ctx"]["error"])
     if kind == "too_long":
         return at, f"{len(value):,} entries are past the limit of {error['ctx']['max_length']:,}. List fewer."
-    expected = {
-        "model_type": "Input should be a mapping of keys, such as {key: value}",
-        "dict_type": "Input should be a mapping of keys, such as {key: value}",
-        "string_type": "Input should be one piece of text",
-        "float_parsing": "Input should be a number, written like 0.5",
-        "too_short": "Input should have at least one entry",
-    }.get(kind, error["msg"])
-    return at, f"{expected.replace('Input should', 'This should')}, not {quoted(value)}."
+    expected = _EXPECTED.get(kind) or error["msg"].removeprefix("Input should be ")
+    return at, f"This should be {expected}, not {_shown(value)}."
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, Mapping | list | tuple):
+        return ("a mapping" if isinstance(value, Mapping) else "a list") if value else "empty"
+    return quoted(value)
 
 
 def _unknown_key(at: Location) -> str:
@@ -131,15 +147,10 @@ def _contradictions(config: Config) -> Iterator[Mistake]:
         for position, entry in enumerate(model.thresholds or config.thresholds or []):
             if isinstance(entry, Rule):
                 if entry.minimize and not config.costs:
-                    yield (*own, position), "Add costs: {false_positive: …, false_negative: …}."
+                    yield (*own, position), "This rule needs costs: {false_positive: …, false_negative: …}."
             elif model.loaded and model.scale is not Scale.RAW and not 0 <= entry <= 1:
-                yield (
-                    (*own, position),
-                    (
-                        f"{entry:g} is not a probability. Thresholds lie between 0 and 1 unless the "
-                        "scale is raw."
-                    ),
-                )
+                advice = "Thresholds lie between 0 and 1 unless the scale is raw."
+                yield (*own, position), f"{entry:g} is not a probability. {advice}"
     if dataset.classes and len(set(dataset.classes)) < len(dataset.classes):
         yield ("dataset", "classes"), "A class is listed twice. Remove one."
     if dataset.multilabel and (dataset.positive or dataset.target.count(PLACEHOLDER) > 1):

@@ -39,6 +39,10 @@ def _filled(text: str) -> str:
     return text
 
 
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def _as_list(value: Any) -> Any:
     if hasattr(value, "tolist"):  # numpy and pandas
         value = value.tolist()
@@ -50,7 +54,10 @@ Name = Annotated[Text, AfterValidator(tidy), AfterValidator(_filled)]
 Label = Annotated[Text, AfterValidator(canonical), AfterValidator(_filled)]
 Share = Annotated[float, Field(gt=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
-Listed = BeforeValidator(_as_list)
+AnyCase = BeforeValidator(_lower)
+Labels = Annotated[list[Label], BeforeValidator(_as_list, json_schema_input_type=list[Label] | Label)]
+Names = Annotated[list[Name], BeforeValidator(_as_list, json_schema_input_type=list[Name] | Name)]
+Edges = Annotated[list[float], BeforeValidator(_as_list, json_schema_input_type=list[float] | float)]
 
 
 class Section(BaseModel):
@@ -68,19 +75,19 @@ class Dataset(Section):
     path: Text | None = key("A table file, a glob of part files, or sklearn:NAME.")
     target: Name = key("The column of true labels; for multilabel, a pattern such as true_{class}.", ...)
     positive: Label | None = key("The positive class of a binary task.")
-    classes: Annotated[list[Label], Listed] | None = key(
+    classes: Labels | None = key(
         "Every class, in the order to show.", min_length=1, max_length=limits.CLASSES
     )
     names: dict[Label, Name] = key("A display name for each label.", {})
-    features: Annotated[list[Name], Listed] | None = key("The columns to fit on.", min_length=1)
+    features: Names | None = key("The columns to fit on.", min_length=1)
     count: Name | None = key("The column that says how many identical rows a row stands for.")
     weight: Name | None = key("The column of sampling weights.")
     group: Name | None = key("The column that marks rows which are not independent, such as a patient.")
     id: Name | None = key("The column that joins a model's own file to this one.")
-    missing: Literal["error", "drop"] = key(
+    missing: Annotated[Literal["error", "drop"], AnyCase] = key(
         "What to do with rows that lack a label or a prediction.", "error"
     )
-    columns: list[Name] | None = key("Column names, for a file with no header.", min_length=1)
+    columns: Names | None = key("Column names, for a file with no header.", min_length=1)
     encoding: Name = key("The encoding of text files.", "utf-8")
     sheet: Name | None = key("The sheet of an xlsx file.")
 
@@ -90,7 +97,7 @@ class Dataset(Section):
         try:
             b"a".decode(name, "ignore")
         except (LookupError, ValueError):
-            raise ValueError(f"{name!r} is no text encoding. Try cp1252, latin-1 or utf-16.") from None
+            raise ValueError(f"{name!r} is not a text encoding. Try cp1252, latin-1 or utf-16.") from None
         return codecs.lookup(name).name
 
     @property
@@ -99,8 +106,12 @@ class Dataset(Section):
 
 
 class Rule(Section):
-    maximize: Literal["f1", "gmean", "youden", "mcc"] | None = key("The threshold with the best such figure.")
-    minimize: Literal["expected_cost"] | None = key("The cheapest threshold; needs costs.")
+    maximize: Annotated[Literal["f1", "gmean", "youden", "mcc"], AnyCase] | None = key(
+        "The threshold with the best such figure."
+    )
+    minimize: Annotated[Literal["expected_cost"], AnyCase] | None = key(
+        "The cheapest threshold; needs costs."
+    )
     recall: Share | None = key("The highest threshold that reaches this recall.")
     precision: Share | None = key("The lowest threshold that reaches this precision.")
     specificity: Share | None = key("The lowest threshold that reaches this specificity.")
@@ -144,7 +155,7 @@ class Model(Section):
     score: Name | None = key("The column with the positive class's score.")
     scores: ScoreColumns | None = key("One column per class: a pattern, or a mapping from class to column.")
     confidence: Name | None = key("The column with the predicted class's probability.")
-    scale: Scale = key("What the scores are.", Scale.PROBABILITY)
+    scale: Annotated[Scale, AnyCase] = key("What the scores are.", Scale.PROBABILITY)
     path: Text | None = key("Another file that holds this model's columns; needs dataset.id.")
     estimator: Annotated[Any, WithJsonSchema({"type": "string"})] = key(
         "The classifier to fit: a built-in name or a dotted class."
@@ -170,8 +181,8 @@ class Model(Section):
             raise ValueError("confidence is a probability, so its scale cannot be raw.")
         if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) != 1:
             raise ValueError('scores is a pattern such as "p_{class}", in quotes. For one column, use score.')
-        if stray := self.given("params") if self.estimator is None else []:
-            raise ValueError(f"{stray[0]} goes with estimator. Remove it.")
+        if self.given("params") and self.estimator is None:
+            raise ValueError("params goes with estimator. Remove it.")
         if stray := [] if loaded else self.given("scale", "path"):
             raise ValueError(f"{stray[0]} describes loaded predictions. Remove it.")
         return self
@@ -226,7 +237,7 @@ class Costs(Section):
 
 class Slice(Section):
     column: Name = key("The column to slice by.", ...)
-    bins: Annotated[list[float], Listed] | None = key(
+    bins: Edges | None = key(
         "Edges that cut a numeric column; each belongs to the bin above it.",
         min_length=1,
         max_length=limits.SLICES,
@@ -247,7 +258,7 @@ def _slice(value: Any) -> Any:
 SlicePart = Annotated[Slice, BeforeValidator(_slice, json_schema_input_type=Slice | str)]
 Slicing = Annotated[
     list[SlicePart],
-    Field(min_length=1, max_length=5),
+    Field(min_length=1, max_length=limits.SLICE_COLUMNS),
     BeforeValidator(_as_list, json_schema_input_type=list[SlicePart] | SlicePart),
 ]
 
@@ -263,9 +274,7 @@ class Gate(Section):
     model: Name | None = key("The model to test; by default each one.")
     threshold: Threshold | None = key("One of the model's thresholds; by default the operating point.")
     label: Label | None = key('The class to test, or "*" for each one.', alias="class")
-    slice: Annotated[list[Name], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)] | None = (
-        key("An entry of slices, each of whose slices must pass.")
-    )
+    slice: Names | None = key("An entry of slices, each of whose slices must pass.")
     versus: Name | None = key("baseline or a model's name: test the difference from it.")
     bound: bool = key("Whether the interval's unfavourable end must pass.", False)
 
@@ -313,9 +322,13 @@ class Config(Section):
     costs: Costs | None = key("What each kind of mistake costs.")
     slices: Annotated[
         list[Slicing], BeforeValidator(_as_list, json_schema_input_type=list[Slicing] | str)
-    ] = key("Columns, lists of columns or binned columns to break the figures down by.", [], max_length=100)
+    ] = key(
+        "Columns, lists of columns or binned columns to break the figures down by.",
+        [],
+        max_length=limits.SLICINGS,
+    )
     min_slice_rows: int = key("Smaller slices are pooled and never named.", 10, ge=1)
-    gates: list[Gate] = key("Conditions that the model must meet.", [], max_length=1000)
+    gates: list[Gate] = key("Conditions that the model must meet.", [], max_length=limits.GATES)
     card: Card | None = key("Text for reviewers.")
     examples: int = key("How many rows to list.", 0, ge=0, le=limits.EXAMPLES)
     confidence_level: float = key("The level of every interval.", 0.95, ge=0.5, le=0.9999)

@@ -25,31 +25,44 @@ _CONSTANTS: dict[str, Any] = {
     "": None,
 }
 _CONSTANTS |= {".inf": float("inf"), ".nan": float("nan")}
+_SYNTAX_ADVICE = (  # by what the faulty line holds
+    ("\t", "Use spaces, not tabs."),
+    ("```", "Delete this line of Markdown."),
+    (PLACEHOLDER, 'Put a pattern in quotes: "p_{class}".'),
+    ("\\", "Write a Windows path with / or in single quotes."),
+    ("*", 'Put quotes around a value that starts with *, as in "*".'),
+    ("", "Indent evenly, close every bracket and quote, and quote text that holds : or #."),
+)
 
 
 def parse(text: str, origin: Origin) -> tuple[Any, list[tuple[Location, str]]]:
     """The document's values and its mistakes. Each key's line is noted in `origin`."""
+    text = text.replace("\xa0", " ")  # as pasted from a web page
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        documents = [node for node in yaml.compose_all(text, yaml.BaseLoader) if node.value != ""]
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = mark.line if mark else 0
         source = "".join(text.splitlines()[line : line + 1])
-        advice = "Indent with spaces, close every bracket and quote, and quote text that holds : or #."
-        if PLACEHOLDER in source:
-            advice = 'Put a pattern in quotes: "p_{class}".'
+        advice = next(advice for sign, advice in _SYNTAX_ADVICE if sign in source)
         raise ReportgenError(
-            f"{origin.file}, line {line + 1}: this is not valid YAML ({error.problem}): "
-            f"{quoted(source)}. {advice}"
+            f"{origin.file}, line {line + 1}: {quoted(source)} is not valid YAML ({error.problem}). {advice}"
         ) from None
     except yaml.YAMLError:
         raise ReportgenError(
             f"{origin.file}: it holds a control character. Save it as plain UTF-8 text."
         ) from None
     except RecursionError:
-        raise ReportgenError(f"{origin.file}: it is nested more than {limits.CONFIG_DEPTH} deep.") from None
+        raise ReportgenError(
+            f"{origin.file}: it is nested past the limit of {limits.CONFIG_DEPTH} levels. Close its brackets."
+        ) from None
+    if len(documents) > 1:
+        raise ReportgenError(
+            f"{origin.file}, line {documents[1].start_mark.line + 1}: a second config starts here, after "
+            "---. Give each its own file."
+        )
     reader = _Reader(origin)
-    return None if root is None else reader.value(root, ()), reader.mistakes
+    return reader.value(documents[0], ()) if documents else None, reader.mistakes
 
 
 class _Reader:

@@ -9,7 +9,7 @@ import numpy as np
 from .. import limits
 from ..config import Config
 from ..errors import ReportgenError, listed, quoted, suggestion
-from ..labels import IMPLIED_PAIRS, as_number, folded, implied_pair, in_order
+from ..labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order
 from ..predictions import Coded
 from ..stats.arrays import Array, sums
 from .column import Column, TooManyLabelsError, renamed
@@ -38,25 +38,25 @@ class Classes:
         return renamed(coded, [self.meaning(name) for name in coded.names], self.labels)
 
 
-def read_labels(column: Column, declared: bool, advice: str) -> Coded:
+def read_labels(
+    column: Column, declared: bool = False, advice: str = "reportgen evaluates classifiers only."
+) -> Coded:
     """A column of classes. One of ids or measurements is refused before any work is done on it."""
-    start = f"{column.file}, column {quoted(column.name)}"
     try:
         coded = column.labels(limits.CLASSES)
         count, labels = len(coded.names), coded.names
     except TooManyLabelsError as many:
         count, labels = many.count, many.examples
-    numbers = [as_number(label) for label in labels]
-    fractions = [label for label, number in zip(labels, numbers) if number is not None and number % 1]
+    fractions = _fractions(labels)
     varied = len(fractions) > _MOST_FRACTIONS or len(fractions) > max(3, 0.7 * len(column))
-    if varied and None not in numbers and not declared:
+    if varied and None not in map(as_number, labels) and not declared:
         raise ReportgenError(
-            f"{start}: its values are continuous ({listed(fractions, 3)}), not classes. {advice} "
+            f"{column.place}: its values are continuous ({listed(fractions, 3)}), not classes. {advice} "
             "If they are classes, list them under dataset.classes."
         )
     if count > limits.CLASSES:
         raise ReportgenError(
-            f"{start}: {count:,} different labels ({listed(labels, 3)}) are past the limit of "
+            f"{column.place}: {count:,} different labels ({listed(labels, 3)}) are past the limit of "
             f"{limits.CLASSES:,} classes. If this is an id, name the column of labels instead."
         )
     return coded
@@ -88,7 +88,8 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
             _refuse_strangers(seen, classes, true_labels, dataset.positive)
     if len(classes.labels) > limits.CLASSES:
         raise ReportgenError(
-            f"{config.where('dataset')}: there are more than {limits.CLASSES:,} classes, the limit."
+            f"{config.where('dataset')}: the labels and predictions together are past the limit of "
+            f"{limits.CLASSES:,} classes. Check that both columns hold labels."
         )
     if len(classes.labels) == 1:
         classes.labels = list(implied_pair(classes.labels) or classes.labels)
@@ -100,17 +101,7 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
     if len(classes.labels) == 2:
         classes.labels.sort(key=_positive(config, classes).__eq__)
     elif key := "dataset.positive" if dataset.positive else binary_key:
-        odd = (
-            next((seen for seen in others if set(seen.labels) - true_labels), truth)
-            if len(true_labels) < 3
-            else truth
-        )
-        label = next((label for label in odd.labels if label not in true_labels), odd.labels[-1])
-        raise ReportgenError(
-            f"{odd.where(label)}: with {quoted(label)} there are {len(classes.labels)} classes "
-            f"({listed(classes.labels)}), but {key} is for two. Correct the label, or for a multi-class task "
-            f"{'remove that key' if dataset.positive else 'give one column per class with scores'}."
-        )
+        raise _not_binary(key, classes, truth, others)
     return classes
 
 
@@ -140,27 +131,51 @@ def display_names(config: Config, labels: list[str]) -> dict[str, str]:
     return shown
 
 
+def _not_binary(key: str, classes: Classes, truth: Seen, others: Sequence[Seen]) -> ReportgenError:
+    """Points at the rarest true label or, if the truth has just two, at a model's third."""
+    true_labels = {classes.meaning(label) for label in truth.labels}
+    seen, label = truth, truth.labels[-1]
+    if len(true_labels) < 3:
+        strangers = ((s, x) for s in others for x in s.labels if classes.meaning(x) not in true_labels)
+        seen, label = next(strangers, (seen, label))
+    mend = "If it marks a missing label, empty the cell" if label.lower() in ABSENT else "Correct the label"
+    other = "remove that key" if key == "dataset.positive" else "give one column per class under scores"
+    return ReportgenError(
+        f"{seen.where(label)}: with {quoted(label)} there are {len(classes.labels):,} classes "
+        f"({listed(classes.labels)}), but {key} is for two. {mend}; for a multi-class task, {other}."
+    )
+
+
+def _fractions(labels: Iterable[str]) -> list[str]:
+    return [label for label in labels if (as_number(label) or 0) % 1]
+
+
+def _likeness(label: str) -> str:
+    """What labels share that may be one class spelt in two ways: Cat and cat, or 1.5 and 1,50."""
+    return label.replace(",", ".").rstrip("0") if _fractions([label]) else folded(label)
+
+
 def _admit(classes: Classes, seen: Seen, closed: bool) -> None:
     """Add a column's labels to the classes, or note which class each one means."""
     known = set(classes.labels)
     by_folded: dict[str, list[str]] = {}
     for label in classes.labels:
-        by_folded.setdefault(folded(label), []).append(label)
+        by_folded.setdefault(_likeness(label), []).append(label)
     ours, theirs = (next((p for p in _BOOLEAN_PAIRS if set(s) <= set(p)), None) for s in (known, seen.labels))
     if known and ours and theirs and ours != theirs:  # such as True for 1
         classes.meanings.update(zip(theirs, ours))
         classes.labels[:] = classes.labels if closed else ours
         return
     for label in seen.labels:
-        alike = by_folded.setdefault(folded(label), [])
+        alike = by_folded.setdefault(_likeness(label), [])
         if label in known:
             continue
         if len(alike) == 1 and (closed or seen.column_names):
             classes.meanings[label] = alike[0]
         elif alike:
+            how = "letter case" if label.casefold() == alike[0].casefold() else "how they are written"
             raise ReportgenError(
-                f"{seen.where(label)}: {quoted(label)} and {quoted(alike[0])} differ only in letter "
-                "case. Under "
+                f"{seen.where(label)}: {quoted(label)} and {quoted(alike[0])} differ only in {how}. Under "
                 "dataset.classes, list one of them to merge them, or both to keep them apart."
             )
         elif closed:
@@ -184,20 +199,24 @@ def _refuse_mixed_spellings(labels: list[str], seen: Sequence[Seen]) -> None:
         place = last.where(last.labels[-1])
         raise ReportgenError(
             f"{place}: the labels {listed(labels)} look like two classes spelt in several ways. Spell "
-            "them one "
-            "way, or list them all under dataset.classes if they do differ."
+            "them one way, or list them all under dataset.classes if they do differ."
         )
 
 
 def _refuse_strangers(seen: Seen, classes: Classes, true_labels: set[str], positive: str | None) -> None:
     labels = {classes.meaning(label) for label in seen.labels}
+    if not seen.column_names and not _fractions(true_labels) and (odd := _fractions(seen.labels)):
+        raise ReportgenError(
+            f"{seen.where(odd[0])}: {quoted(odd[0])} is not like the true labels "
+            f"({listed(in_order(true_labels))}). Probabilities go under score, not prediction. If it is a "
+            "class, list them all under dataset.classes."
+        )
     both = labels | true_labels
     if labels and not labels & true_labels and not (len(both) == 2 and (positive or implied_pair(both))):
         raise ReportgenError(
             f"{seen.where(seen.labels[0])}: the model's labels ({listed(in_order(labels))}) share none "
-            "with the "
-            f"true ones ({listed(in_order(true_labels))}). Write both the same way; if they are right, list "
-            "them all under dataset.classes. Probabilities go under score."
+            f"with the true ones ({listed(in_order(true_labels))}). Write both the same way; if they are "
+            "right, list them all under dataset.classes."
         )
 
 

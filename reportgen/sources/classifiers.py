@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from ..errors import ReportgenError, quoted, suggestion
 
 NAMED = {
@@ -73,12 +75,24 @@ def is_fitted(estimator: Any) -> bool:
 
 
 def check_object(estimator: Any, where: str) -> None:
-    wanted = "classes_" if is_fitted(estimator) else "get_params"
-    if isinstance(estimator, type) or not (hasattr(estimator, "predict") and hasattr(estimator, wanted)):
+    if isinstance(estimator, type):
+        raise ReportgenError(f"{where}: this is a class. Give an object of it: {estimator.__name__}().")
+    name, fitted = type(estimator).__name__, is_fitted(estimator)
+    if not (hasattr(estimator, "predict") and hasattr(estimator, "classes_" if fitted else "get_params")):
         raise ReportgenError(
-            f"{where}: this {type(estimator).__name__} is not a scikit-learn-compatible classifier object. "
-            "It needs predict, and classes_ once it is fitted."
+            f"{where}: this {name} is not a scikit-learn-compatible classifier. It needs predict, and "
+            "classes_ once it is fitted."
         )
+    if fitted and np.ndim(estimator.classes_[0]):
+        raise ReportgenError(f"{where}: this {name} predicts several targets. Load its predictions instead.")
+    if not fitted and _is_regressor(estimator):
+        raise ReportgenError(f"{where}: this {name} is a regressor. reportgen evaluates classifiers only.")
+
+
+def _is_regressor(estimator: Any) -> bool:
+    from sklearn.base import RegressorMixin
+
+    return isinstance(estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator, RegressorMixin)
 
 
 @contextmanager

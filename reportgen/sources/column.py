@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,10 @@ from ..errors import ReportgenError, quoted
 from ..labels import canonical, folded
 from ..predictions import Coded
 from ..stats.arrays import Array, index_type
-from .formats.base import Values
+from ..wording import plural
+from .arrow import as_flags, as_numpy, from_texts
+from .formats.base import Style, Values
 
-_NO_NUMBER = r"(?i)^(na|n/a|#n/a|<na>|nan|null|none)?$"  # how tools write an absent number
-_NUMBER = r"(?i)^[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf(inity)?)$"
-_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
 _PLAIN_KEY = (
     r"^(0|[1-9][0-9]*|[A-Za-z][A-Za-z_-]*[0-9][0-9A-Za-z_-]*|[0-9a-f-]{16,})$"  # `canonical` keeps these
 )
@@ -33,8 +32,11 @@ class Column:
     parts: list[Values]  # one for each file
     file: str
     locate: Callable[[int], str]
-    decimal_comma: bool = False
-    typed: bool = False  # whether the source stores types, so that its text is meant as text
+    style: Style = field(default_factory=Style)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, column {quoted(self.name)}"
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))
@@ -43,7 +45,7 @@ class Column:
         for part in self.parts:
             if row < len(part):
                 value = part[row].as_py()
-                return "" if value is None else str(value)
+                return "" if value is None or value != value else str(value)
             row -= len(part)
         raise IndexError(row)
 
@@ -52,14 +54,19 @@ class Column:
 
     def refuse(self, wrong: Array, problem: str) -> None:
         """Raise at the first wrong cell, if there is one. `problem` follows the cell's value."""
+        self._refuse(wrong, lambda cell: f"{quoted(cell)} {problem}")
+
+    def refuse_missing(self, empty: Array, what: str, advice: str) -> None:
+        self._refuse(
+            empty, lambda cell: f"the {what} is missing ({quoted(cell) if cell else 'no value'}). {advice}"
+        )
+
+    def _refuse(self, wrong: Array, problem: Callable[[str], str]) -> None:
         if wrong.any():
             row, others = int(np.argmax(wrong)), int(np.count_nonzero(wrong)) - 1
-            value = (
-                quoted(re.sub(r"^(-?\d+)\.0$", r"\1", cell))
-                if (cell := self.cell(row)).strip()
-                else "The cell"
-            )
-            raise self.error(row, f"{value} {problem}" + (f" ({others:,} more like it.)" if others else ""))
+            cell = re.sub(r"^(-?\d+)\.0$", r"\1", self.cell(row).strip())
+            more = f" The same goes for {plural(others, 'more row')}." if others else ""
+            raise self.error(row, problem(cell) + more)
 
     def labels(self, most: int = 2**31) -> Coded:
         encoded = [self._encoded(part) for part in self.parts]
@@ -114,50 +121,36 @@ class Column:
         return values, wrong
 
     def _parse(self, part: Values, start: int, percent: bool) -> tuple[Array, Array]:
-        import pyarrow.compute as pc
+        from . import numerals
 
         self._refuse_nested(part)
         text = part.cast(pa.uint8()) if pa.types.is_boolean(part.type) else part
         text = text.cast(pa.large_string()).combine_chunks()
-        if not _flags(pc.string_is_ascii(text), True).all():
-            text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
-        text = pc.utf8_trim(text, " \t\r\n\0%" if percent else " \t\r\n\0")
-        commas = _flags(pc.match_substring(text, ","), False)
-        if commas.any():
-            if (
-                not self.decimal_comma
-                and _flags(pc.match_substring_regex(text, _THOUSANDS), False)[commas].all()
-            ):
-                raise self.error(
-                    start + np.argmax(commas),
-                    f"{quoted(text[int(np.argmax(commas))].as_py())} may hold a decimal comma or a thousands "
-                    "separator. Write it with a decimal point, or with no separator.",
-                )
-            text = pc.replace_substring(text, ",", ".")
-        is_number = pc.match_substring_regex(text, _NUMBER)
-        parsed = _flags(is_number, False)
-        values = np.full(len(text), np.nan)
-        values[parsed] = as_numpy(text.filter(is_number).cast(pa.float64()))
-        if parsed.all():
-            return values, ~parsed
-        return values, ~(parsed | _flags(pc.match_substring_regex(text, _NO_NUMBER), True))
+        values, wrong, unclear = numerals.parse(text, percent, self.style.decimal_comma)
+        if unclear.any() and wrong.sum() < unclear.sum():
+            row = start + int(np.argmax(unclear))
+            raise self.error(
+                row,
+                f"{quoted(self.cell(row))} could be a fraction or a number of thousands. Write the column "
+                "without thousands separators, and with the decimal mark of the rest of the file.",
+            )
+        return values, wrong
 
     def _encoded(self, part: Values) -> tuple[pa.Array, list[pa.Array]]:
         """A part's distinct values, and each chunk's positions among them."""
         self._refuse_nested(part)
         if not pa.types.is_dictionary(part.type):
-            plain = pa.types.is_null(part.type) or part.type in (pa.string_view(), pa.float16())
-            part = (part.cast(pa.large_string()) if plain else part).dictionary_encode()
+            part = (part.cast(pa.float32()) if part.type == pa.float16() else part).dictionary_encode()
         else:
             part = part.unify_dictionaries()
         dictionary = part.chunk(0).dictionary if part.num_chunks else pa.nulls(0, pa.string())
         return dictionary, [chunk.indices for chunk in part.chunks]
 
     def _refuse_nested(self, part: Values) -> None:
-        if pa.types.is_nested(part.type) or isinstance(part.type, pa.BaseExtensionType):
+        if pa.types.is_nested(part.type):
             raise ReportgenError(
-                f"{self.file}, column {quoted(self.name)}: its cells hold {part.type}, not single values. "
-                "Save each element as a column of its own."
+                f"{self.place}: its cells hold lists or records, not single values. Save each element as a "
+                f"column of its own; in a Parquet file, they go by the names {self.name}_0, {self.name}_1."
             )
 
 
@@ -179,27 +172,9 @@ def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
     return Coded(lookup[coded.codes], names)
 
 
-def as_numpy(array: pa.Array, missing: Any = None) -> Array:
-    """A numeric array, with `missing` for its nulls. pyarrow's own `to_numpy` would import pandas."""
-    kind = "f" if pa.types.is_floating(array.type) else "i" if pa.types.is_signed_integer(array.type) else "u"
-    width, (valid, data) = array.type.byte_width, array.buffers()
-    values = np.frombuffer(data or b"", f"{kind}{width}", len(array), array.offset * width)
-    if not array.null_count:
-        return values
-    present = np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[array.offset :][: len(array)]
-    return np.where(present, values.astype(np.int64) if kind == "u" else values, missing)
-
-
-def _flags(booleans: pa.Array, missing: bool) -> Array:
-    return as_numpy(booleans.cast(pa.int8()), missing).astype(bool)
-
-
 def _texts(dictionary: pa.Array) -> list[str]:
     values = as_numpy(dictionary, np.nan) if pa.types.is_floating(dictionary.type) else dictionary.to_pylist()
-    return [
-        "" if v is None or v != v else canonical(v.decode(errors="replace") if isinstance(v, bytes) else v)
-        for v in values
-    ]
+    return ["" if value is None or value != value else canonical(value) for value in values]
 
 
 def _canonical_keys(dictionary: pa.Array) -> pa.Array:
@@ -207,9 +182,9 @@ def _canonical_keys(dictionary: pa.Array) -> pa.Array:
 
     if not pa.types.is_floating(dictionary.type):
         text = dictionary.cast(pa.large_string())
-        if _flags(pc.match_substring_regex(text, _PLAIN_KEY), False).all():
+        if as_flags(pc.match_substring_regex(text, _PLAIN_KEY), False).all():
             return text
-    return pa.array(_texts(dictionary), pa.large_string())
+    return from_texts(_texts(dictionary))
 
 
 def _recode(

@@ -1,6 +1,7 @@
 """The models that are not loaded: those to fit, and those that come fitted in a file or as an object."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,12 +12,18 @@ from ..labels import canonical, tidy
 from ..predictions import Coded, File, ModelRun
 from ..progress import announce
 from ..stats.arrays import Array
+from ..wording import plural
 from . import classifiers, files
 from .classes import Seen
 from .classifiers import blamed
 from .dataset import Rows
 from .roles import Roles
-from .saved import open_model
+from .saved import known_categories, open_model
+
+if TYPE_CHECKING:
+    from .fitting import Fitter
+
+_TYPES_ADVICE = "The features must have the types that it was fitted on; Parquet files keep them."
 
 
 class Estimators:
@@ -29,7 +36,9 @@ class Estimators:
         for index, model in enumerate(config.all_models):
             where, estimator = self._where(index), model.estimator
             if model.file:
-                path = files.existing(config, model.file, where)[0]
+                path, *others = files.existing(config, model.file, where)
+                if others:
+                    raise ReportgenError(f"{where}: {len(others) + 1} files match. Name one model's file.")
                 with blamed(where, "could not be opened", self._notes[index], "Save it again."):
                     estimator = open_model(path, trust_pickle, where)
                 if not classifiers.is_fitted(estimator):
@@ -59,9 +68,12 @@ class Estimators:
         for index, model in self.saved.items():
             where = self._where(index)
             if (names := _feature_names(model)) is not None:
-                self._columns[index] = [
-                    roles.feature(tidy(name), f"{where} (its features)") for name in names
-                ]
+                # LightGBM writes a name's spaces as underscores.
+                spelt = {c.replace(" ", "_"): c for c in roles.table.header} | {
+                    c: c for c in roles.table.header
+                }
+                written = (spelt.get(name, tidy(name)) for name in names)
+                self._columns[index] = [roles.feature(name, f"{where} (its features)") for name in written]
             elif self.config.dataset.features:
                 self._columns[index] = roles.features()
             else:
@@ -70,7 +82,9 @@ class Estimators:
                     "dataset.features, in the order that it was fitted on."
                 )
         if not all(self._columns.values()):
-            raise ReportgenError(f"{self.config.where('dataset')}: no column is left to be a feature.")
+            raise ReportgenError(
+                f"{self.config.where('dataset')}: no column is left to be a feature. Add some to the table."
+            )
         return [name for names in self._columns.values() for name in names]
 
     def run(self, rows: Rows, names: list[str]) -> tuple[Array | None, dict[int, ModelRun]]:
@@ -78,21 +92,9 @@ class Estimators:
         test = None if rows.holdout is None else np.flatnonzero(rows.holdout)
         runs = {}
         if self.to_fit:
-            from . import features
-            from .fitting import Fitter
-
             train, test, fold = self._divide(rows)
-            frame = features.frame(
-                {n: rows.features[n] for n in self._columns[min(self.to_fit)]}, rows.kept, False
-            )
             for index, classifier in self.to_fit.items():
-                given = self.config.all_models[index].estimator
-                recipe = (
-                    given.lower() if isinstance(given, str) and given.lower() in classifiers.NAMED else None
-                )
-                fitter = Fitter(
-                    self.config, names[index], self._where(index), classifier, recipe, rows, frame
-                )
+                fitter = self._fitter(index, names[index], rows)
                 runs[index] = fitter.run(train, test, fold, type(classifier).__name__)
         return test, runs | {index: self._apply(index, names[index], rows, test) for index in self.saved}
 
@@ -103,16 +105,29 @@ class Estimators:
             if model.file
         ]
 
+    def _fitter(self, index: int, name: str, rows: Rows) -> "Fitter":
+        from .fitting import Fitter
+
+        given = self.config.all_models[index].estimator
+        recipe = given.lower() if isinstance(given, str) and given.lower() in classifiers.NAMED else None
+        frame = self._features(index, rows, as_written=not isinstance(given, str))
+        return Fitter(self.config, name, self._where(index), self.to_fit[index], recipe, rows, frame)
+
+    def _features(self, index: int, rows: Rows, as_written: bool, known: Collection[str] = ()) -> Any:
+        from . import features
+
+        columns = {name: rows.features[name] for name in self._columns[index]}
+        return features.frame(columns, rows.kept, as_written, known)
+
     def _divide(self, rows: Rows) -> tuple[Array, Array, Coded | None]:
         from . import splits
         from .fitting import natural_codes
 
         config, codes, group = self.config, natural_codes(rows)[0], rows.design.group
         if rows.holdout is None:
-            with blamed(
-                config.where("split"), "has too few rows to split", advice="Change test_size, or add rows."
-            ):
-                train, test = splits.holdout(codes, group, config.split or Split(), config.seed)
+            train, test = splits.holdout(
+                codes, group, config.split or Split(), config.seed, config.where("split")
+            )
         else:
             train, test = np.flatnonzero(~rows.holdout), np.flatnonzero(rows.holdout)
             if not (len(train) and len(test)):
@@ -120,14 +135,12 @@ class Estimators:
                     f"{config.where('split')}: all usable rows are on one side. Check the column."
                 )
             _refuse_divided_groups(
-                group, rows.holdout, config.where("split"), "the training rows and the holdout"
+                group, rows.holdout, config.where("split"), "both the training rows and the holdout"
             )
         validation, fold = config.cross_validation, rows.fold
         if validation and validation.folds:
-            with blamed(
-                config.where("cross_validation", "folds"), "has too few rows", advice="Use fewer folds."
-            ):
-                numbers = splits.folds(codes, group, validation.folds, validation.shuffle, config.seed)
+            where = config.where("cross_validation", "folds")
+            numbers = splits.folds(codes, group, validation.folds, validation.shuffle, config.seed, where)
             fold = Coded(numbers, [str(number + 1) for number in range(validation.folds)])
         elif fold:
             _refuse_divided_groups(
@@ -136,14 +149,15 @@ class Estimators:
         return train, test, fold
 
     def _apply(self, index: int, name: str, rows: Rows, test: Array | None) -> ModelRun:
-        from . import features
         from .predicting import Fitted
 
         announce(f"Predicting with {name}")
         model, columns, classes = self.saved[index], self._columns[index], rows.classes
-        frame = features.frame(
-            {column: rows.features[column] for column in columns}, rows.kept, as_written=True
-        )
+        frame = self._features(index, rows, as_written=True, known=known_categories(model))
+        if getattr(
+            getattr(model, "booster_", None), "pandas_categorical", None
+        ):  # LightGBM takes no plain text
+            frame = frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "category"))
         frame, truth = (frame, rows.truth) if test is None else (frame.iloc[test], rows.truth[test])
         if (own_names := _feature_names(model)) is not None:
             frame.columns = own_names
@@ -151,9 +165,7 @@ class Estimators:
             [classes.labels.index(classes.meaning(canonical(label))) for label in model.classes_]
         )
         fitted = Fitted(model, positions, len(classes.labels), by_name=own_names is not None)
-        with blamed(
-            self._where(index), "could not predict", self._notes[index], "Check the features' values."
-        ):
+        with blamed(self._where(index), "could not predict", self._notes[index], _TYPES_ADVICE):
             output, surface = fitted.output(frame), fitted.surface(frame, truth)
         return ModelRun(
             name, "saved", output, type(model).__name__, columns, surface=surface, notes=self._notes[index]
@@ -177,7 +189,6 @@ def _refuse_divided_groups(group: Array | None, part: Array, where: str, parts: 
     one_part[group] = part
     if divided := len(np.unique(group[one_part[group] != part])):
         raise ReportgenError(
-            f"{where}: {divided:,} group(s) of dataset.group have rows in {parts}, so the model would be "
-            "tested "
-            "on what it has seen. Keep each group in one part."
+            f"{where}: {plural(divided, 'group has', 'groups have')} rows in {parts}, so the model would be "
+            "tested on what it has seen. Keep each value of dataset.group in one part."
         )

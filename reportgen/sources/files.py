@@ -16,13 +16,24 @@ def matching(config: Config, written: str) -> list[Path]:
     path = config.resolve(written)
     if os.path.isfile(path):
         return [path]
-    pattern = os.path.join(glob.escape(written), "*") if os.path.isdir(path) else written
-    folder = config.resolve("")
-    found = (
-        folder / name for name in glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True)
-    )
-    parts = sorted(part for part in found if part.is_file() and not part.name.startswith("_"))
+    if os.path.isdir(path):
+        found = _in_folder(path)
+    else:
+        folder = config.resolve("")
+        names = glob.glob(os.path.expanduser(written), root_dir=folder, recursive=True)
+        found = [folder / name for name in names]
+    parts = sorted(part for part in found if part.is_file() and not part.name.startswith(("_", ".")))
     return [part for part in parts if part.stat().st_size] or parts
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    """With what is in partition folders, such as region=north."""
+    if (folder / "_delta_log").exists():
+        raise ReportgenError(
+            f"{folder}: this is a Delta table, whose folder also keeps rows that were deleted. Export the "
+            "table as Parquet."
+        )
+    return [*folder.glob("*"), *(path for inner in folder.glob("*=*") for path in _in_folder(inner))]
 
 
 def existing(config: Config, written: str, where: str) -> list[Path]:
@@ -31,10 +42,15 @@ def existing(config: Config, written: str, where: str) -> list[Path]:
     path = config.resolve(written)
     beside = sorted(os.listdir(path.parent)) if os.path.isdir(path.parent) else []
     advice = suggestion(path.name, beside, "files there")
-    raise ReportgenError(
-        f"{where}: there is no file {quoted(written, 200)}. Paths start from the config's folder. "
-        + (advice if advice.startswith("Did") else "")
-    )
+    if "://" in written:
+        advice = "Only local files are read: download it first."
+    elif os.path.isdir(path):
+        advice = "That is a folder with no part files in it."
+    elif not advice.startswith("Did"):
+        advice = (
+            f"Paths start from {'the folder of the config' if config.origin.file else 'the working folder'}."
+        )
+    raise ReportgenError(f"{where}: there is no file {quoted(written, 200)}. {advice}")
 
 
 def inputs(config: Config) -> list[Path]:

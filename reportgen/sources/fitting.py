@@ -11,8 +11,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from ..config import Config
-from ..errors import ReportgenError
-from ..labels import as_number, canonical
+from ..errors import ReportgenError, listed, quoted, suggestion
+from ..labels import as_number, canonical, implied_pair
 from ..predictions import Coded, ModelRun, Output, Sample
 from ..progress import announce, tracked
 from ..stats.arrays import Array
@@ -46,7 +46,7 @@ class Fitter:
 
     def __post_init__(self) -> None:
         self.codes, self.positions = natural_codes(self.rows)
-        self.categorical = [name for name, kind in self.features.dtypes.items() if kind == "category"]
+        self.categorical = [name for name, kind in self.features.dtypes.items() if kind.kind not in "fiub"]
 
     def run(self, train: Array, test: Array, fold: Coded | None, description: str) -> ModelRun:
         announce(f"Fitting {self.name}")
@@ -60,8 +60,8 @@ class Fitter:
         @cache
         def tuning() -> Sample:
             group = self.rows.design.take(train).group
-            with blamed(self.where, "has too few training rows to tune a threshold on"):
-                inner = splits.folds(self.codes[train], group, FOLDS, True, self.config.seed)
+            where = f"{self.where} (tuning a threshold on the training rows)"
+            inner = splits.folds(self.codes[train], group, FOLDS, True, self.config.seed, where)
             return self._out_of_fold(train, Coded(inner, [str(number + 1) for number in range(FOLDS)]))
 
         features = list(self.features.columns)
@@ -99,9 +99,10 @@ class Fitter:
             rare = present[sizes < classifiers.SVM_FOLDS]
             repeats = (np.resize(rows[self.codes[rows] == code], classifiers.SVM_FOLDS) for code in rare)
             rows = np.concatenate([rows[~np.isin(self.codes[rows], rare)], *repeats])
-        classifier = self._with_class_weights(clone(self.classifier), self.positions[present])
+        classifier = self._with_numbered_labels(clone(self.classifier), self.positions[present])
         if self.recipe:
-            numeric = [name for name in self.features.columns if name not in self.categorical]
+            filled = self.features.iloc[rows].notna().any()  # boosting fails on a column that is all empty
+            numeric = [name for name in self.features.columns[filled] if name not in self.categorical]
             classifier = classifiers.with_preprocessing(self.recipe, classifier, numeric, self.categorical)
         # Classes are numbered without gaps, as XGBoost requires.
         classifier.fit(
@@ -111,16 +112,28 @@ class Fitter:
         )
         return Fitted(classifier, self.positions[present], len(self.positions))
 
-    def _with_class_weights(self, classifier: Any, positions: Array) -> Any:
-        """`class_weight` is written by label, and the classifier sees numbers."""
+    def _with_numbered_labels(self, classifier: Any, positions: Array) -> Any:
+        """Parameters such as `class_weight` are written by label, and the classifier sees numbers."""
         labels = [self.rows.classes.labels[position] for position in positions]
-        for key, weights in classifier.get_params().items():
-            if key.split("__")[-1] == "class_weight" and isinstance(weights, dict):
-                meant = {match(canonical(label), self.rows.classes.labels): w for label, w in weights.items()}
-                if None in meant:
-                    raise ReportgenError(f"{self.where}: class_weight names a class that the data lack.")
+        for key, value in classifier.get_params().items():
+            name = key.split("__")[-1]
+            if name == "class_weight" and isinstance(value, dict):
+                meant = {self._label(label, name): weight for label, weight in value.items()}
                 classifier.set_params(**{key: {n: meant.get(label, 1) for n, label in enumerate(labels)}})
+            elif name in ("constant", "pos_label") and value is not None:
+                classifier.set_params(**{key: labels.index(self._label(value, name))})
         return classifier
+
+    def _label(self, written: Any, parameter: str) -> str:
+        labels, label = self.rows.classes.labels, canonical(written)
+        if isinstance(written, bool) and implied_pair(labels) == ("no", "yes"):  # a bare yes in YAML params
+            label = "yes" if written else "no"
+        if found := match(label, labels):
+            return found
+        advice = suggestion(label, labels, "classes")
+        raise ReportgenError(
+            f"{self.where}: {parameter} names {quoted(label)}, which is not a class. {advice}"
+        )
 
     def _weights(self, classifier: Any, rows: Array) -> dict[str, Array]:
         weight = self.rows.design.weight
@@ -134,9 +147,10 @@ class Fitter:
         return {}
 
     def _advice(self) -> str:
-        if not self.recipe and (self.categorical or self.features.isna().any(axis=None)):
-            return (
-                "The features hold text or empty cells, which only the built-in estimators encode and "
-                "fill in."
-            )
-        return "Check its params and the features."
+        messy = [name for name, cells in self.features.items() if name in self.categorical or cells.hasnans]
+        if self.recipe or not messy:
+            return "Check its params and the features."
+        return (
+            f"There is text or an empty cell in {listed(messy, 5)}. If that is the cause, use a built-in "
+            "estimator, which encodes and fills in, or leave those out of dataset.features."
+        )

@@ -1,11 +1,14 @@
 """Lining up a model's own file with the dataset, by id."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 
-from ..errors import ReportgenError, listed
+from ..errors import listed
 from ..stats.arrays import Array
-from .column import Column, as_numpy
+from .arrow import as_numpy
+from .column import Column
 
 
 def rows_by_id(ours: Column, theirs: Column) -> Array:
@@ -20,10 +23,9 @@ def rows_by_id(ours: Column, theirs: Column) -> Array:
         ):
             alone = np.flatnonzero(as_numpy(pc.index_in(ids, other_ids), -1)[codes] < 0)
             if len(alone):
-                raise ReportgenError(
-                    f"{column.locate(alone[0])}: {len(alone):,} id(s) have no match in {other.file}: "
-                    f"{listed(map(column.cell, alone[:6]), 5)}. Both files must hold the same ids."
-                )
+                which = _ids(map(column.cell, alone.tolist()), len(alone))
+                advice = "Both files must hold the same ids, written the same way."
+                raise column.error(alone[0], f"{other.file} has no row for {which}. {advice}")
     row_of = np.empty(len(their_codes), np.intp)
     row_of[their_codes] = np.arange(len(their_codes))
     return np.asarray(row_of[our_codes])
@@ -31,13 +33,16 @@ def rows_by_id(ours: Column, theirs: Column) -> Array:
 
 def _unique_keys(column: Column) -> tuple[Array, pa.Array]:
     codes, ids = column.keys()
-    column.refuse(codes < 0, "is empty. Every row needs an id to be joined.")
+    column.refuse_missing(codes < 0, "id", "Every row needs one to be joined.")
     repeated = np.flatnonzero(np.bincount(codes) > 1)
     if len(repeated):
+        names = (ids[int(code)].as_py() for code in repeated)
         raise column.error(
             np.flatnonzero(codes == repeated[0])[1],
-            f"{len(repeated):,} id(s) are repeated: "
-            f"{listed((ids[int(code)].as_py() for code in repeated[:6]), 5)}. "
-            "Keep one row for each id.",
+            f"there is more than one row for {_ids(names, len(repeated))}. Keep one row for each id.",
         )
     return codes, ids
+
+
+def _ids(names: Iterable[str], count: int) -> str:
+    return f"the id {listed(names)}" if count == 1 else f"{count:,} ids ({listed(names, 5)})"

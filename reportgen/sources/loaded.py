@@ -1,10 +1,8 @@
 """A loaded model's columns, lined up with the dataset's rows."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
-from ..config import Model
+from ..config import Config
 from ..errors import ReportgenError, listed, quoted
 from ..labels import IMPLIED_PAIRS, folded, implied_pair
 from ..predictions import Coded, Output
@@ -12,36 +10,38 @@ from ..stats.arrays import Array
 from . import scores
 from .classes import Classes, Seen, read_labels, seen_in
 from .column import Column, TooManyLabelsError
+from .gaps import Gap, take
 from .roles import ModelColumns
 
-Gap = tuple[Column, Array, Array | None]  # a column, its empty cells, and its row for each dataset row
 
-
-@dataclass
 class Loaded:
-    model: Model
-    names: ModelColumns
-    columns: dict[str, Column]
-    where: str
-    order: Array | None = None  # the row of the model's own file for each row of the dataset
-    gaps: list[Gap] = field(default_factory=list)
+    """Every cell is parsed and checked at once. `order` is the model's row for each row of the dataset."""
 
-    def read(self, declared: bool) -> None:
-        """Parse and check every cell."""
-        names, scale = self.names, self.model.scale
+    def __init__(
+        self,
+        config: Config,
+        index: int,
+        names: ModelColumns,
+        columns: dict[str, Column],
+        order: Array | None = None,
+    ) -> None:
+        self.model, self.where = config.all_models[index], config.where(*config.model_key(index))
+        self.names, self.columns, self.order = names, columns, order
         pattern = self.model.scores if isinstance(self.model.scores, str) else None
         self._numbers = {
-            name: scores.read_scores(self.columns[name], scale, pattern) for name in names.numeric
+            name: scores.read_scores(columns[name], self.model.scale, pattern) for name in names.numeric
         }
-        self._flags = {name: read_flags(self.columns[name]) for name in names.predictions.values()}
+        self._flags = {name: read_flags(columns[name]) for name in names.predictions.values()}
         self._predicted: Coded | None = None
         empty = {name: np.isnan(values) for name, values in self._numbers.items() if np.isnan(values.sum())}
         empty |= {name: flags < 0 for name, flags in self._flags.items()}
         if names.prediction:
-            advice = "Probabilities go under score, not prediction."
-            self._predicted = read_labels(self.columns[names.prediction], declared, advice)
+            declared, advice = bool(config.dataset.classes), "Probabilities go under score, not prediction."
+            self._predicted = read_labels(columns[names.prediction], declared, advice)
             empty[names.prediction] = self._predicted.codes < 0
-        self.gaps = [(self.columns[name], cells, self.order) for name, cells in empty.items() if cells.any()]
+        self.gaps = [
+            Gap(columns[name], "prediction", cells, order) for name, cells in empty.items() if cells.any()
+        ]
 
     def seen(self, rows: Array | None) -> list[Seen]:
         found = []
@@ -56,20 +56,20 @@ class Loaded:
     def output(self, classes: Classes, rows: Array | None) -> Output:
         """For one label per row."""
         names, scale, own = self.names, self.model.scale, self._own(rows)
-        predicted = _take(classes.codes(self._predicted).codes, own) if self._predicted else None
+        predicted = take(classes.codes(self._predicted).codes, own) if self._predicted else None
         by_class = {classes.meaning(label): name for label, name in names.scores.items()}
         alone = by_class.get(classes.labels[1]) if len(classes.labels) == 2 and len(by_class) == 1 else None
         if single := names.score or alone:
-            return Output(predicted, _take(self._numbers[single], own), scale=scale)
+            return Output(predicted, take(self._numbers[single], own), scale=scale)
         if names.confidence and predicted is not None:
-            confidence = _take(self._numbers[names.confidence], own)
+            confidence = take(self._numbers[names.confidence], own)
             return scores.from_confidence(confidence, scale, predicted, len(classes.labels))
         if not by_class:
             return Output(predicted)
         ordered = self._ordered(by_class, classes.labels, len(names.scores), "score")
         matrix = _stack(self._numbers, ordered)
         scores.check_sums(matrix, scale, [self.columns[name] for name in ordered])
-        return scores.from_class_scores(_take(matrix, own), scale, predicted)
+        return scores.from_class_scores(take(matrix, own), scale, predicted)
 
     def multilabel_output(self, labels: list[str], rows: Array | None) -> Output:
         spelling = {folded(label): label for label in labels} | {label: label for label in labels}
@@ -80,7 +80,7 @@ class Loaded:
             }
             if not meant:
                 return None
-            return _take(_stack(values, self._ordered(meant, labels, len(by_label), what)), self._own(rows))
+            return take(_stack(values, self._ordered(meant, labels, len(by_label), what)), self._own(rows))
 
         flags = matrix(self.names.predictions, self._flags, "prediction")
         numbers = matrix(self.names.scores, self._numbers, "score")
@@ -90,15 +90,14 @@ class Loaded:
         if lacking := [label for label in labels if label not in by_class]:
             raise ReportgenError(
                 f"{self.where}: there is no {what} column for {listed(lacking)}, only "
-                f"{listed(by_class.values())}. "
-                "Add the column, or correct the label."
+                f"{listed(by_class.values())}. Add the column, or correct the label."
             )
         if len(by_class) < columns:
             raise ReportgenError(f"{self.where}: two {what} columns stand for the same class. Delete one.")
         return [by_class[label] for label in labels]
 
     def _own(self, rows: Array | None) -> Array | None:
-        return rows if self.order is None else _take(self.order, rows)
+        return rows if self.order is None else take(self.order, rows)
 
 
 def read_flags(column: Column) -> Array:
@@ -110,9 +109,8 @@ def read_flags(column: Column) -> Array:
         names = many.examples
     if names and not implied_pair(names):
         raise ReportgenError(
-            f"{column.file}, column {quoted(column.name)}: a multilabel column holds 0 and 1, true and "
-            "false, or "
-            f"yes and no, not {listed(names, 5)}. Correct the cells, or rename a column that is no label."
+            f"{column.place}: a multilabel column holds 0 and 1, true and false, or yes and no, not "
+            f"{listed(names, 5)}. Correct the cells, or rename the column if it is not a label."
         )
     positives = {positive for _, positive in IMPLIED_PAIRS}
     return np.array([name in positives for name in names] + [-1], np.int8)[coded.codes]
@@ -126,7 +124,3 @@ def _stack(values: dict[str, Array], names: list[str]) -> Array:
     for row, name in zip(matrix, names):
         row[:] = values.pop(name)
     return matrix
-
-
-def _take(values: Array, rows: Array | None) -> Array:
-    return values if rows is None else values.take(rows, axis=-1)

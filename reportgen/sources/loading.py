@@ -29,11 +29,15 @@ def load_predictions(config: Config, data: Any = None, trust_pickle: bool = Fals
 
         estimators = Estimators(config, trust_pickle)
     _check_procedure(config, estimators)
-    table, own_tables = _open_tables(config, data)
+    table = _open_dataset(config) if data is None else Table.of_frame(data)
+    own_tables = {
+        i: _open_own(config, i, model.path) for i, model in enumerate(config.all_models) if model.path
+    }
     reader = Reader(config, table, own_tables, folds_only=False)
-    rows = reader.read(
-        lambda: estimators.feature_columns(reader.roles) if estimators else [],
-        estimators.saved_classes() if estimators else [],
+    rows = (
+        reader.read(estimators.feature_columns(reader.roles), estimators.saved_classes())
+        if estimators
+        else reader.read()
     )
     names = _model_names(config)
     runs = {index: ModelRun(names[index], "loaded", output) for index, output in rows.outputs.items()}
@@ -86,8 +90,7 @@ def _check_procedure(config: Config, estimators: "Estimators | None") -> None:
     if fitting and config.dataset.count:
         raise ReportgenError(
             f"{config.where('dataset', 'count')}: counted rows cannot be split for fitting. Repeat the "
-            "rows, or "
-            "load the model's predictions."
+            "rows, or load the model's predictions."
         )
     if split and not split.column and not fitting:
         raise ReportgenError(
@@ -108,34 +111,32 @@ def _check_procedure(config: Config, estimators: "Estimators | None") -> None:
         )
 
 
-def _open_tables(config: Config, data: Any) -> tuple[Table, dict[int, Table]]:
-    dataset, models = config.dataset, config.all_models
-    own = {}
-    for index, model in enumerate(models):
-        if model.path:
-            options = Options(expected_names(config, [index], dataset.id), encoding=dataset.encoding)
-            own[index] = Table.open(
-                config, model.path, config.where(*config.model_key(index), "path"), options
-            )
-    if data is not None:
-        return Table.of_frame(data), own
+def _open_dataset(config: Config) -> Table:
+    dataset, where = config.dataset, config.where("dataset", "path")
     if not dataset.path:
-        raise ReportgenError(
-            f"{config.where('dataset', 'path')}: This key is missing. Name the file of labels."
-        )
-    here = [index for index in range(len(models)) if index not in own]
-    expected = expected_names(
-        config, here, dataset.target, dataset.id, dataset.count, dataset.weight, dataset.group
-    )
+        raise ReportgenError(f"{where}: This key is missing. Name the file of labels.")
+    here = [index for index, model in enumerate(config.all_models) if not model.path]
+    named = [dataset.target, dataset.id, dataset.count, dataset.weight, dataset.group]
+    named += [*(part.column for parts in config.slices for part in parts), *(dataset.features or ())]
+    expected = expected_names(config, here, *named)
     options = Options(expected, dataset.columns, dataset.encoding, dataset.sheet, dataset.classes or ())
-    return Table.open(config, dataset.path, config.where("dataset", "path"), options), own
+    return Table.open(config, dataset.path, where, options)
+
+
+def _open_own(config: Config, index: int, path: str) -> Table:
+    options = Options(expected_names(config, [index], config.dataset.id), encoding=config.dataset.encoding)
+    return Table.open(config, path, config.where(*config.model_key(index), "path"), options)
 
 
 def _read_folds(config: Config, path: str, rows: Rows) -> tuple[Table, dict[int, Sample]]:
     expected = expected_names(config, rows.outputs, config.dataset.target)
-    options = Options(expected, encoding=config.dataset.encoding, classes=rows.classes.labels)
+    labels = rows.classes.labels
+    options = Options(expected, encoding=config.dataset.encoding, classes=labels)
     table = Table.open(config, path, config.where("cross_validation", "path"), options)
-    folds = Reader(config, table, {}, folds_only=True).read(list, [], rows.classes)
+    # The second file must keep to the classes of the first.
+    settled = {"classes": labels, "positive": labels[1] if len(labels) == 2 else None}
+    closed = config.model_copy(update={"dataset": config.dataset.model_copy(update=settled)})
+    folds = Reader(closed, table, {}, folds_only=True).read()
     return table, {
         i: Sample(folds.truth, output, folds.design, folds.fold) for i, output in folds.outputs.items()
     }

@@ -56,7 +56,10 @@ class Fitted:
         low, high = points[:, known].min(axis=1) - width / 20, points[:, known].max(axis=1) + width / 20
         x, y = np.linspace(low, high, _GRID).T
         grid = pd.DataFrame(np.reshape(np.meshgrid(x, y), (2, -1)).T, columns=features.columns)
-        answers = self.output(grid)
+        try:
+            answers = self.output(grid)
+        except Exception:  # such as an encoder that knows only whole numbers; the map is an extra
+            return None
         values = answers.scores if self.classes == 2 and answers.scores is not None else answers.predicted
         assert values is not None
         shown = np.sort(np.random.default_rng(0).permutation(known)[:_SCATTERED])

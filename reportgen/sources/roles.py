@@ -65,12 +65,16 @@ class Roles:
                 columns.scores = self.matching(model.scores, taken, *key, "scores")
         return found
 
-    def named_after(self, classes: Iterable[str], *key: str | int) -> dict[str, str]:
+    def named_after(self, classes: Iterable[str], model: int) -> dict[str, str]:
         """The columns of a bare {class}: those named after a known class."""
         known = set(map(folded, classes))
         taken = {*self.sliced, *(column for column, job in self.jobs.items() if job != "scores")}
         taken |= {column for column in self.table.header if folded(canonical(column)) not in known}
-        return self.matching(PLACEHOLDER, taken, *key)
+        return self.matching(PLACEHOLDER, taken, *self.config.model_key(model), "scores")
+
+    def require_match(self, pattern: str, *key: str | int) -> None:
+        if not any(class_in(pattern, column) for column in self.table.header):
+            raise self._no_match(pattern, self.config.where(*key))
 
     def matching(self, pattern: str, taken: set[str], *key: str | int) -> dict[str, str]:
         """The columns of a pattern, by class. A column that two patterns match goes to the longer one."""
@@ -89,11 +93,7 @@ class Roles:
                     f"{where}: {listed([found[label], column])} are the same class. Delete one."
                 )
         if not found:
-            raise ReportgenError(
-                f"{where}: no column of {self.table.name} matches {quoted(pattern)}"
-                f"{' (the name of a class)' if pattern == PLACEHOLDER else ''}. "
-                f"The columns are {listed(self.table.header, 20)}."
-            )
+            raise self._no_match(pattern, where)
         self.jobs.update(dict.fromkeys(found.values(), str(key[-1])))
         return found
 
@@ -116,6 +116,11 @@ class Roles:
                 f"{where}: {quoted(column)} is the {job}, which must not be a feature. Remove it."
             )
         return column
+
+    def _no_match(self, pattern: str, where: str) -> ReportgenError:
+        wanted = "is named after a class" if pattern == PLACEHOLDER else f"matches {quoted(pattern)}"
+        columns = listed(self.table.header, 20)
+        return ReportgenError(f"{where}: no column of {self.table.name} {wanted}. The columns are {columns}.")
 
     def _named(self, index: int, model: Model) -> ModelColumns:
         key = self.config.model_key(index)

@@ -47,7 +47,7 @@ def read_weights(column: Column) -> tuple[Array, float]:
 
 def read_groups(column: Column) -> Array:
     codes, _ = column.keys()
-    column.refuse(codes < 0, "is empty, so the row's group is missing. Give the row a group of its own.")
+    column.refuse_missing(codes < 0, "group", "Give the row a group of its own.")
     return codes
 
 
@@ -57,11 +57,10 @@ def read_categories(column: Column, what: str, most: int) -> Coded:
         coded = _ordered(without_case(column.labels(most)))
     except TooManyLabelsError as many:
         raise ReportgenError(
-            f"{column.file}, column {quoted(column.name)}: {many.count:,} different values are past the "
-            "limit "
-            f"of {most:,} {what}s. Name the column that gives each row's {what}."
+            f"{column.place}: {many.count:,} different values are past the limit of {most:,} {what}s. "
+            f"Name the column that gives each row's {what}."
         ) from None
-    column.refuse(coded.codes < 0, f"is empty, so the row's {what} is missing. Fill it in.")
+    column.refuse_missing(coded.codes < 0, what, "Fill it in.")
     return coded
 
 
@@ -71,7 +70,7 @@ def read_slice(column: Column, part: Slice) -> Coded:
             return _ordered(without_case(column.labels(limits.SLICE_VALUES)))
         except TooManyLabelsError as many:
             raise ReportgenError(
-                f"{column.file}, column {quoted(column.name)}: {many.count:,} different values are past the "
+                f"{column.place}: {many.count:,} different values are past the "
                 f"limit of {limits.SLICE_VALUES:,} for a sliced column. Slice by a coarser one, or give bins."
             ) from None
     values = column.numbers()
@@ -83,8 +82,8 @@ def read_slice(column: Column, part: Slice) -> Coded:
 
 def _amounts(column: Column, what: str) -> Array:
     amounts = column.numbers(advice=f"Give every row a {what}.").astype(float, copy=False)
-    column.refuse(np.isnan(amounts), f"gives no {what}: it is missing. Give every row one.")
-    column.refuse((amounts < 0) | np.isinf(amounts), f"is no {what}. It must be finite, and 0 or more.")
+    column.refuse_missing(np.isnan(amounts), what, "Give every row one.")
+    column.refuse((amounts < 0) | np.isinf(amounts), f"cannot be a {what}. Give a finite number, 0 or more.")
     return amounts
 
 

@@ -13,10 +13,15 @@ _SUM_ROUNDING = 0.011  # by which a row's sum may miss 1 whatever its digits, as
 
 
 def read_scores(column: Column, scale: Scale, pattern: str | None = None) -> Array:
-    advice = "Correct the cell, or empty it. For percentages, set scale: percent."
-    if pattern:
-        advice += f" If this column is no score, rename it so that it does not match {pattern}."
-    scores = column.numbers(scale is Scale.PERCENT, advice)
+    scores, text = column.numbers_or_text(scale is Scale.PERCENT)
+    if text is not None and text.any():
+        advice = "Correct the cell, or empty it."
+        if "%" in column.cell(int(np.argmax(text))):
+            advice = "For percentages, set the model's scale to percent."
+        elif np.isnan(scores).all():
+            advice = "A column of predicted labels goes under prediction."
+            advice += f" Rename any other that matches {pattern} and holds no scores." if pattern else ""
+        column.refuse(text, f"is not a number. {advice}")
     low, high = float(np.fmin.reduce(scores)), float(np.fmax.reduce(scores))
     if max(-low, high) > 1e150:
         column.refuse(
@@ -28,6 +33,11 @@ def read_scores(column: Column, scale: Scale, pattern: str | None = None) -> Arr
             (scores < -_ROUNDING * top) | (scores > (1 + _ROUNDING) * top),
             f"is not between 0 and {top} (the column runs from {low:g} to {high:g}). "
             "Set the model's scale to what the scores are: probability, percent, logit or raw.",
+        )
+    if scale is Scale.PERCENT and column.style.formatted and 0 < high <= 1 and text is None:
+        raise ReportgenError(
+            f"{column.place}: the scores run only to {high:g}. A cell that a spreadsheet shows as 90% holds "
+            "0.9, so remove scale: percent. If they are all under 1%, divide them by 100 as well."
         )
     return scores
 

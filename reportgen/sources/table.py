@@ -12,14 +12,16 @@ import pyarrow as pa
 
 from ..config import Config
 from ..errors import ReportgenError, quoted, suggestion
-from ..labels import folded, tidy
+from ..labels import as_number, folded, tidy
 from ..progress import announce, tracked
 from ..stats.arrays import Array
 from . import files
-from .column import Column, as_numpy
+from .arrow import as_numpy, from_numpy
+from .column import Column
 from .formats import open_source
-from .formats.base import Options, Source, Values
+from .formats.base import Options, Source, Values, from_cells
 from .formats.frame import Frame
+from .formats.partition import Partition
 
 _SAVED_INDEX = re.compile(r"|unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1", re.IGNORECASE)
 _SKLEARN_SETS = ("breast_cancer", "digits", "iris", "wine")
@@ -44,7 +46,8 @@ class Table:
         sources = []
         for path in paths:
             with _readable(str(path)):
-                sources.append(open_source(path, str(path), options))
+                source = open_source(path, str(path), options)
+            sources.append(source if path == config.resolve(written) else Partition(source, path))
         hashing = ThreadPoolExecutor(1)
         digest = hashing.submit(files.sha256, paths)
         hashing.shutdown(wait=False)
@@ -67,12 +70,10 @@ class Table:
         parts = self._parts if len(self._parts) == 1 else tracked(f"Reading {self.name}", self._parts)
         read = [part.read(names, numeric) for part in parts]
         if not sum(part.rows for part in self._parts):
-            raise ReportgenError(
-                f"{self._parts[0].source.name}: there are no rows under the header. Export it again."
-            )
+            raise ReportgenError(f"{self.name}: there are column names but no rows. Export it again.")
         source = self._parts[0].source
         return {
-            name: Column(name, list(values), source.name, self._locate, source.decimal_comma, source.typed)
+            name: Column(name, list(values), source.name, self._locate, source.style)
             for name, values in zip(names, zip(*read))
         }
 
@@ -91,7 +92,7 @@ class _Part:
     kept: Array | None = None  # where each row is in the source, if empty ones were left out
 
     def __post_init__(self) -> None:
-        self.header = [tidy(name).removeprefix("\ufeff") for name in self.source.header]
+        self.header = [tidy(name) for name in self.source.header]
         self._positions: dict[str, list[int]] = {}
         for position, name in enumerate(self.header):
             self._positions.setdefault(folded(name), []).append(position)
@@ -108,8 +109,10 @@ class _Part:
                 f"{', '.join(str(position + 1) for position in found)}). Rename or delete the repeated one."
             )
         advice = suggestion(name, filter(None, self.header), "columns")
-        if any("\0" in column for column in self.source.header):
-            advice = "The file looks like UTF-16: set dataset.encoding."
+        if not self.source.style.typed and sum(as_number(cell) is not None for cell in self.header) * 2 > len(
+            self.header
+        ):
+            advice += " If the file has no header, name its columns under dataset.columns."
         raise ReportgenError(f"{start} has no column {quoted(name)}. {advice}")
 
     def locate(self, row: int) -> str:
@@ -119,6 +122,7 @@ class _Part:
         positions = [self.position(name) for name in names]
         with _readable(self.source.name):
             columns = self.source.read(positions, {p for p, name in zip(positions, names) if name in numeric})
+            columns = list(map(_ordinary, columns))
             blank, repeats = _rows_like(columns[0], ["", names[0]])
             self.kept = None
             if len(repeats) and len(repeats := _where_all(columns, names, repeats)):
@@ -127,13 +131,26 @@ class _Part:
                 )
             if len(blank) and len(blank := _where_all(columns, [""] * len(names), blank)):
                 # A row with something in another column is not empty: it lacks a label.
-                others = [p for p in range(len(self.header)) if p not in positions and self.header[p]]
+                others = [
+                    p
+                    for p in range(len(self.header))
+                    if p not in positions and not _SAVED_INDEX.fullmatch(self.header[p])
+                ]
                 blank = _where_all(self.source.read(others, ()) if others else [], [""] * len(others), blank)
             if len(blank):
                 self.kept = np.delete(np.arange(len(columns[0])), blank)
-                columns = [values.take(self.kept) for values in columns]
+                columns = [values.take(from_numpy(self.kept)) for values in columns]
         self.rows = len(columns[0])
         return columns
+
+
+def _ordinary(values: Values) -> Values:
+    """Rarer types, such as bytes and UUIDs, as text."""
+    kind = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
+    if pa.types.is_null(kind) or values.type == pa.string_view():
+        return values.cast(pa.large_string())
+    rare = isinstance(kind, pa.BaseExtensionType) or ("binary" in str(kind) and not pa.types.is_nested(kind))
+    return from_cells(values.to_pylist()) if rare else values
 
 
 def _rows_like(values: Values, texts: list[str]) -> list[Array]:
@@ -163,12 +180,13 @@ def _rows_like(values: Values, texts: list[str]) -> list[Array]:
 def _where_all(columns: list[Values], texts: list[str], rows: Array) -> Array:
     """Those of `rows` at which every column holds its text."""
     for values, text in zip(columns, texts):
-        rows = rows[np.array([_plain(cell) == _plain(text) for cell in values.take(rows).to_pylist()], bool)]
+        cells, wanted = _ordinary(values).take(from_numpy(rows)).to_pylist(), _plain(text)
+        rows = rows[np.array([_plain(cell) == wanted for cell in cells], bool)]
     return rows
 
 
 def _plain(cell: Any) -> str:
-    return "" if cell is None or cell != cell else folded(tidy(cell)).removeprefix("\ufeff")
+    return "" if cell is None or cell != cell else folded(tidy(cell))
 
 
 @contextmanager

@@ -1,27 +1,16 @@
 """Opening a file in whichever format its name says. Each format's library is imported only for it."""
 
+import re
 from pathlib import Path
 
 from ...errors import ReportgenError
 from .base import Options, Source
 
-_NOT_TABLES = (
-    ".zip",
-    ".pkl",
-    ".pickle",
-    ".joblib",
-    ".npy",
-    ".npz",
-    ".feather",
-    ".rds",
-    ".bz2",
-    ".xz",
-    ".zst",
-)
+_NOT_TABLES = ".zip .pkl .pickle .joblib .npy .npz .feather .arrow .orc .avro .rds .bz2 .xz .zst".split()
 
 
 def open_source(path: Path, name: str, options: Options) -> Source:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = Path(re.sub(r"\.(gz|gzip|snappy)$", "", path.name.lower())).suffix
     if suffix in (".parquet", ".pq"):
         from .parquet import Parquet
 

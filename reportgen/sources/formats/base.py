@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 import pyarrow as pa
+
+from ..arrow import from_numpy, from_texts
 
 Values: TypeAlias = Any  # a pyarrow ChunkedArray
 
@@ -19,14 +22,21 @@ class Options:
     classes: Collection[str] = ()  # declared by the user, so never the caption of a totals row
 
 
+class Style(NamedTuple):
+    """What a source's kind and first rows say about how its cells are meant."""
+
+    typed: bool = False  # it stores each column's type, so its text is meant as text
+    decimal_comma: bool = False  # 1,234 is a little over one
+    formatted: bool = False  # a cell may show 90% and hold 0.9
+
+
 class Source(ABC):
     """One file or DataFrame: its header at once, and its columns on request."""
 
     name: str
     header: list[str]
     index_columns: Collection[str] = ()  # a saved DataFrame's index
-    typed = False  # whether it stores each column's type
-    decimal_comma = False  # whether the dialect says that 1,234 is a little over one
+    style = Style()
 
     @abstractmethod
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
@@ -40,6 +50,15 @@ class Source(ABC):
 def from_cells(cells: Sequence[Any]) -> Values:
     """A column from Python values, as text where their types are mixed."""
     kinds = set(map(type, cells)) - {type(None)}
-    if kinds <= {float} or kinds == {str}:
-        return pa.chunked_array([pa.array(cells, pa.string() if kinds == {str} else pa.float64())])
-    return pa.chunked_array([pa.array([None if c is None or c != c else str(c) for c in cells], pa.string())])
+    if kinds <= {float}:
+        return pa.chunked_array([from_numpy(np.array(cells, float))])
+    texts = from_texts([_text(cell) for cell in cells])
+    if any(issubclass(kind, list | dict | set | np.ndarray) for kind in kinds):  # nested, and to stay so
+        texts = pa.StructArray.from_arrays([texts], ["cell"])
+    return pa.chunked_array([texts])
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return "" if cell is None or (isinstance(cell, float) and cell != cell) else str(cell)

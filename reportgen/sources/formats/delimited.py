@@ -2,19 +2,21 @@
 
 import csv
 import io
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice, pairwise, tee
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from ...errors import ReportgenError, quoted
-from ...labels import as_number
+from ...labels import as_number, tidy
+from ...wording import plural
 from . import layout
-from .base import Options, Source, Values
+from .base import Options, Source, Style, Values
 from .text import TextFile
 
 _SEPARATORS = ",;\t| "
@@ -45,14 +47,16 @@ class Delimited(Source):
             head = list(islice(text, 4 * layout.HEAD))
         if not "".join(head).strip():
             raise ReportgenError(f"{name}: the file is empty. Export it again.")
+        if head[0].count("\0") > 1:
+            raise self._file.encoding_error(1)
         dialect = max(self._dialect(head, separator) for separator in _SEPARATORS)
         self._separator, self._skipped = dialect.separator, dialect.lines_above_data
         self._start = self._file.start + len("".join(head[: self._skipped]).encode())
-        self.header = (
-            _with_unnamed_column(dialect.header, dialect.sample) if not options.columns else dialect.header
-        )
-        self.decimal_comma = dialect.separator == ";"
-        self._spaced_quotes = any(f'{self._separator} "' in line for line in head)
+        body = head[self._skipped :]
+        self.header = dialect.header if options.columns else _full_header(dialect, body)
+        self.style = Style(decimal_comma=layout.decimal_comma(dialect.sample, self._separator == ";"))
+        padding = r"^ |  " if self._separator == " " else re.escape(self._separator) + ' +"'
+        self._padded = any(re.search(padding, re.sub('"[^"]*"', '""', line)) for line in body)
 
     def _dialect(self, head: list[str], separator: str) -> _Dialect:
         reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
@@ -73,7 +77,7 @@ class Delimited(Source):
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
         self._refuse_totals()
         try:
-            table = self._parse(positions, numeric, careful=self._spaced_quotes)
+            table = self._parse(positions, numeric, careful=self._padded)
         except pa.ArrowInvalid:  # as text, a column can say which of its cells is no number
             try:
                 table = self._parse(positions, (), careful=True)
@@ -92,7 +96,7 @@ class Delimited(Source):
 
     def _parse(self, positions: Sequence[int], numeric: Collection[int], careful: bool) -> pa.Table:
         text = pa.dictionary(pa.int32(), pa.string())
-        with self._requoted() if self._spaced_quotes else self._file.arrow(self._start) as stream:
+        with self._requoted() if self._padded else self._file.arrow(self._start) as stream:
             return arrow_csv.read_csv(
                 stream,
                 arrow_csv.ReadOptions(
@@ -108,6 +112,7 @@ class Delimited(Source):
                     include_columns=[str(position) for position in positions],
                     column_types={str(p): pa.float64() if p in numeric else text for p in positions},
                     null_values=[""],
+                    decimal_point="," if self.style.decimal_comma else ".",
                 ),
             )
 
@@ -115,7 +120,7 @@ class Delimited(Source):
         return "error" if row.text.replace(self._separator, "").replace('""', "").strip() else "skip"
 
     def _requoted(self) -> pa.NativeFile:
-        """The rows without the spaces before their quotes, which pyarrow would take for text."""
+        """The rows without the spaces that align them or precede a quote, which pyarrow would keep."""
         text = io.StringIO()
         csv.writer(text, delimiter=self._separator).writerows(record for _, record in self._rows())
         return pa.BufferReader(text.getvalue().encode())
@@ -123,28 +128,42 @@ class Delimited(Source):
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         """The rows that `read` returns, with their lines. Raises at the first malformed one."""
         with self._file.text() as text:
-            lines = islice(text, self._skipped, None)
-            reader = csv.reader(
-                lines, delimiter=self._separator, skipinitialspace=self._spaced_quotes, strict=True
-            )
+            lines, again = tee(islice(text, self._skipped, None))
             line = self._skipped + 1
-            try:
-                for record in reader:
-                    if len(record) == len(self.header):
-                        yield line, record
-                    elif layout.filled(record):
-                        raise ReportgenError(
-                            f"{self.name}, line {line}: {quoted(self._separator.join(record))} has "
-                            f"{len(record)} field(s), but the table has {len(self.header)} columns. Complete "
-                            f"or delete the row, and quote any value that holds {self._separator!r}."
-                        )
-                    line = self._skipped + reader.line_num + 1
-            except csv.Error:
-                raise ReportgenError(
-                    f"{self.name}, line {line}: a quote opens here and does not close at the end of its "
-                    "value. "
-                    "Close it, or double it if it is part of the text."
-                ) from None
+            for record in (reader := self._reader(lines)):
+                written = list(islice(again, self._skipped + reader.line_num + 1 - line))
+                if len(written) > 1 and self._runs_over(written):
+                    raise ReportgenError(
+                        f"{self.name}, line {line}: a quote opens in {quoted(written[0].strip())} and takes "
+                        "in the lines below. Close it or, if it is part of the text, quote the whole value "
+                        "and double the quotes inside."
+                    )
+                if len(record) == len(self.header):
+                    yield line, record
+                elif layout.filled(record):
+                    raise self._width_error(line, written[0].strip(), len(record))
+                line += len(written)
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded, strict=strict)
+
+    def _runs_over(self, lines: list[str]) -> bool:
+        """Whether a record of several lines comes from a stray quote, and not from a value's line breaks."""
+        try:
+            next(self._reader(lines, strict=True))
+        except csv.Error:
+            return True
+        return self._separator == "\t" and all(line.count("\t") == len(self.header) - 1 > 0 for line in lines)
+
+    def _width_error(self, line: int, text: str, fields: int) -> ReportgenError:
+        columns = plural(len(self.header), "column")
+        table = f"dataset.columns names {columns}" if self._options.columns else f"the header has {columns}"
+        advice = "Complete the row, or delete it."
+        if fields > len(self.header):
+            advice = f"Put quotes around any value that holds {self._separator!r}, or delete the extra ones."
+        return ReportgenError(
+            f"{self.name}, line {line}: {quoted(text)} has {plural(fields, 'value')}, but {table}. {advice}"
+        )
 
     def _may_hide_rows(self, rows: int) -> bool:
         """Whether there are quotes and more lines than rows, as when a quote is left open."""
@@ -162,16 +181,30 @@ class Delimited(Source):
             list(csv.reader(lines, delimiter=self._separator)), self._options.classes
         ):
             with self._file.text() as text:
-                line = max(number for number, content in enumerate(text, 1) if caption in content)
+                line = max(number for number, content in enumerate(text, 1) if caption in tidy(content))
             raise layout.totals_error(f"{self.name}, line {line}", caption)
 
 
-def _with_unnamed_column(header: list[str], sample: list[list[str]]) -> list[str]:
-    """Rows are one field wider than the header after a trailing separator, or with R's row names."""
-    if not sample or any(len(record) != len(header) + 1 for record in sample):
+def _full_header(dialect: _Dialect, body: list[str]) -> list[str]:
+    """The header, made as wide as the rows where a trailing separator or R's row names set them apart."""
+    header, sample = dialect.header, dialect.sample
+    widths = set(map(len, sample))
+    if len(widths) == 1 and not layout.filled(header[min(widths) :]) and min(widths) < len(header):
+        return header[: min(widths)]
+    if widths != {len(header) + 1}:
         return header
     if not any(record[-1].strip() for record in sample):
         return [*header, ""]
     names = [record[0] for record in sample]
-    distinct = len(set(names)) == len(names)
-    return ["", *header] if distinct and (len(names) > 2 or as_number(names[0]) is None) else header
+    if len(set(names)) < len(names):
+        return header
+    if all(line.startswith('"') for line in body if line.strip()):
+        return ["", *header]
+    # Unquoted, the extra field may as well be the second half of 0,75.
+    halves = dialect.separator == "," and all(_may_be_halves(record) for record in sample)
+    return header if halves or (len(names) < 3 and as_number(names[0]) is not None) else ["", *header]
+
+
+def _may_be_halves(record: list[str]) -> bool:
+    digits = [cell.lstrip("-").isdigit() for cell in record]
+    return any(map(all, pairwise(digits))) and not any("." in c and as_number(c) is not None for c in record)

@@ -10,10 +10,11 @@ import pyarrow as pa
 from pyarrow import json as arrow_json
 
 from ...errors import ReportgenError, quoted
+from ...labels import PLACEHOLDER, folded, tidy
 from .base import Options, Source, Values, from_cells
 from .text import TextFile
 
-_SAMPLE = 1000  # objects from which the keys are learnt
+_SAMPLE = 1000  # objects from which the keys are learnt; more while one that the config names is lacking
 _TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 
@@ -22,7 +23,11 @@ class JsonLines(Source):
         self.name = name
         self._file = TextFile(path, name, options.encoding)
         self._kinds: dict[str, set[type]] = {}
-        for _, record in islice(self._records(), _SAMPLE):
+        wanted = {folded(name) for name in options.expected if PLACEHOLDER not in name}
+        for count, (_, record) in enumerate(self._records()):
+            if count >= _SAMPLE and not wanted:
+                break
+            wanted -= {folded(tidy(key)) for key in record.keys() - self._kinds.keys()}
             for key, value in record.items():
                 self._kinds.setdefault(key, set()).update([] if value is None else [type(value)])
         if not self._kinds:
@@ -55,13 +60,12 @@ class JsonLines(Source):
                 try:
                     record = json.loads(line, object_pairs_hook=_without_repeats)
                     if not isinstance(record, dict):
-                        raise ValueError("it is no object")
+                        raise ValueError("it is not an object")
                 except (ValueError, RecursionError) as error:
                     raise ReportgenError(
                         f"{self.name}, line {number}: {quoted(line.strip())} is not valid JSON Lines "
                         f"({getattr(error, 'msg', error)}). Each line holds one JSON object, as pandas "
-                        "writes "
-                        'with to_json(orient="records", lines=True).'
+                        'writes with to_json(orient="records", lines=True).'
                     ) from None
                 yield number, record
 

@@ -1,16 +1,20 @@
-"""Telling a typed table from what people put around it: titles above, totals below."""
+"""Telling a typed table from what people put around it (titles, totals), and how it writes numbers."""
 
 import re
 from collections.abc import Collection, Sequence
 
 from ...errors import ReportgenError, quoted
-from ...labels import PLACEHOLDER, as_number, canonical, folded, tidy
+from ...labels import ABSENT, PLACEHOLDER, as_number, canonical, folded, tidy
 from ..patterns import class_in
 
 Record = Sequence[str]
 HEAD = 60  # records in which the header is looked for
 
-_TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|合計|итого")
+_TOTAL = re.compile(
+    r"(((grand|sub|overall)[ -]?)?totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|合計|итого)"
+    r"( ?\(.*\))?:?"
+)
+_FEW_CLASSES, _MANY_ROWS = 5, 20
 
 
 def filled(record: Record) -> int:
@@ -38,10 +42,10 @@ def header_row(records: Sequence[Record], expected: Sequence[str]) -> tuple[int,
 def first_data_row(records: Sequence[Record], columns: Sequence[str], name: str) -> int:
     """For a file said to have no header: past any title, and past a header that says the same."""
     index = next((i for i, r in enumerate(records) if filled(r) > 1 or _numbers(r) or len(columns) == 1), 0)
-    first, later = records[index], records[index + 1 : index + 2]
+    first, later = records[index], [record for record in records[index + 1 :] if filled(record)]
     if [folded(tidy(cell)) for cell in first] == list(map(folded, columns)):
         return index + 1
-    if later and not _numbers(first) and _numbers(later[0]) == len(columns):
+    if later and not _numbers(first) and _unlike(first, later):
         raise ReportgenError(
             f"{name}: its first row, {quoted(', '.join(first))}, looks like a header. "
             "dataset.columns is for files without one: remove the key or the row."
@@ -51,16 +55,46 @@ def first_data_row(records: Sequence[Record], columns: Sequence[str], name: str)
 
 def totals_caption(last_records: Sequence[Record], classes: Collection[str]) -> str | None:
     """The word, such as Total, that opens the last record where the rest of it is only numbers."""
-    *earlier, last = [record for record in last_records if filled(record)] or [[]]
+    records = [record for record in last_records if filled(record)]
+    *earlier, last = (
+        [record for record in records if filled(record) > 1] or records or [[]]
+    )  # above any notes
     caption, *rest = [tidy(cell) for cell in last if cell.strip()] or [""]
-    if not _TOTAL.fullmatch(folded(caption).rstrip(":")) or canonical(caption) in classes:
+    if not _TOTAL.fullmatch(folded(caption)) or canonical(caption) in classes:
         return None
     ordinary = any(caption == cell.strip() for record in earlier for cell in record)
     return caption if not ordinary and _numbers(rest) == len(rest) else None
 
 
 def totals_error(place: str, caption: str) -> ReportgenError:
-    return ReportgenError(f"{place}: this is a totals row ({quoted(caption)}), not data. Delete it.")
+    return ReportgenError(
+        f"{place}: this looks like a totals row ({quoted(caption)}). Delete it or, if it is data, move it up."
+    )
+
+
+def grouped_by(mark: str, decimal: str | None = None) -> str:
+    """The pattern of a number with grouped digits; without `decimal`, of just one group and no fraction."""
+    return f"^[+-]?[1-9][0-9]{{0,2}}({mark}[0-9]{{3}})" + (f"+({decimal}[0-9]*)?$" if decimal else "$")
+
+
+def decimal_comma(records: Sequence[Record], otherwise: bool = False) -> bool:
+    """Whether these rows' fractions are written as 0,5. 1,234 and 1.234 could be either, and say nothing."""
+    cells = {cell.strip(" %") for record in records for cell in record}
+
+    def used(mark: str) -> bool:
+        fraction, grouped = re.compile(f"[+-]?[0-9]+{mark}[0-9]+"), re.compile(grouped_by(mark))
+        return any(fraction.fullmatch(cell) and not grouped.match(cell) for cell in cells)
+
+    return not used("[.]") and (otherwise or used(","))
+
+
+def _unlike(first: Record, later: Sequence[Record]) -> bool:
+    """Whether a row of words stands over a column of numbers, or over classes that never repeat it."""
+    columns = list(zip(first, zip(*later)))
+    if any(_numbers(cells) == len(cells) and word.strip().lower() not in ABSENT for word, cells in columns):
+        return True
+    apart = len(set(first)) == len(first) and not set(first) & {cell for record in later for cell in record}
+    return apart and len(later) >= _MANY_ROWS and all(len(set(cells)) <= _FEW_CLASSES for _, cells in columns)
 
 
 def _numbers(record: Record) -> int:

@@ -7,9 +7,9 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ...errors import ReportgenError, listed, quoted, suggestion
-from ...labels import canonical, folded
+from ...labels import canonical, folded, tidy
 from . import layout
-from .base import Options, Source, Values, from_cells
+from .base import Options, Source, Style, Values, from_cells
 
 
 class Workbook(Source):
@@ -44,16 +44,19 @@ class Workbook(Source):
             if len(self.header) != len(rows[0]):
                 raise ReportgenError(
                     f"{self.name}: it has {len(rows[0])} columns, but dataset.columns names "
-                    f"{len(self.header)}."
+                    f"{len(self.header)}. Name every column."
                 )
         else:
             self._first = layout.header_row(head, options.expected)[0] + 1
             self.header = head[self._first - 1]
         self._rows = rows[self._first :]
+        typed_in = [[cell for cell in row if isinstance(cell, str)] for row in self._rows[: layout.HEAD]]
+        self.style = Style(decimal_comma=layout.decimal_comma(typed_in), formatted=True)
         while self._rows and not layout.filled(*_as_text(self._rows[-1:])):
             self._rows.pop()
         if caption := layout.totals_caption(_as_text(self._rows[-layout.HEAD :]), options.classes):
-            raise layout.totals_error(f"{self.name}, {self.locate(len(self._rows) - 1)}", caption)
+            row = max(index for index, cells in enumerate(self._rows) if caption in map(tidy, cells))
+            raise layout.totals_error(f"{self.name}, {self.locate(row)}", caption)
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
         return [from_cells([None if row[p] == "" else row[p] for row in self._rows]) for p in positions]
