@@ -1,0 +1,141 @@
+import gzip
+
+import pytest
+
+from .helpers import CLEAN, assert_clean, confusion, from_text, refused, slice_rows
+
+HEADER, *ROWS = CLEAN.splitlines()
+BODY = "".join(f"{row}\n" for row in ROWS)
+
+
+def each_row(header, template):
+    rows = (template.format(n=n, y=row[0], s=row[2:]) for n, row in enumerate(ROWS, 1))
+    return "\n".join([header, *rows]) + "\n"
+
+
+SAME = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": each_row(HEADER, '{y},"{s}"').replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "aligned by spaces": each_row("  y    s", "  {y}  {s:>5}"),
+    "spaces after commas": each_row("y, s, c", '{y}, {s}, "a, b"'),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "capitals": CLEAN.upper(),
+    "title": "Scores of y, by model\n\nExported,today\n" + CLEAN,
+    "Excel's separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "empty rows": CLEAN.replace("\n0,0.2", "\n\n,\n \n0,0.2") + ",\n\n",
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators in rows": each_row(HEADER, "{y},{s},"),
+    "trailing separator in the header": f"{HEADER},\n{BODY}",
+    "saved index": each_row(",y,s", "{n},{y},{s}"),
+    "write.table": each_row('"y" "s"', '"{n}" {y} {s}'),
+    "write.table, unquoted": each_row("y,s", "{n},{y},{s}"),
+    "write.csv2": each_row('"";"y";"s"', '"{n}";{y};{s}').replace(".", ","),
+    "line breaks in text": each_row("y,s,c", '{y},{s},"one\ntwo, three, four"'),
+    "bare quotes in text": each_row("y\ts\tc", '{y}\t{s}\t"Great" 5" disk') + "\n",
+    "number spellings": "y,s\n1.0,9e-1\n-0,.2\n+1, 0.40 \n0.0,０.６\n1,+7.5E-01\n",
+}
+
+
+@pytest.mark.parametrize("text", SAME.values(), ids=SAME)
+def test_a_file_as_people_save_it_gives_the_clean_result(text):
+    assert_clean(from_text(text))
+
+
+REFUSED = {
+    "short row": (CLEAN + "1\n", "line 7", "1 value,", "2 columns"),
+    "unquoted decimal commas": ("id,y,s\na,1,0,1\nb,0,0,1\nc,1,0,1\n", "line 2", "4 values"),
+    "repeated header": (CLEAN + CLEAN, "line 7", "header is repeated"),
+    "repeated column": ("y,s,s\n1,0.1,0.9\n", "more than once"),
+    "totals": ("id,y,s\na,1,0.9\nb,0,0.1\nTotal (2 rows),1,1.0\n", "line 4", "totals row"),
+    "totals above a note": ("id,y,s\na,1,0.9\nb,0,0.1\nSum,1,1.0\nSource: lab,,\n", "line 4", "totals row"),
+    "open quote": ('y,s,c\n1,0.9,"a\n0,0.2,b\n', "line 2", "quote"),
+    "stray quotes": ('y\ts\tc\n0\t0.1\tx\n1\t0.9\t"bad\n0\t0.2\tso so"\n', "line 3", "quote"),
+    "text": (
+        'Title\n\ny,s,c\n1,0.9,"a\nb"\n\n0,high,c\n',
+        "d.csv, line 7, column 's': 'high' is not a number",
+    ),
+    "text after empty rows": ("y,s\n,\n1,0.9\n,\n0,7\n", "line 5", "'7'"),
+    "empty": ("\n", "empty"),
+    "no rows": ("y,s\n", "no rows"),
+    "no header": (BODY, "dataset.columns"),
+    "cp1252": ("y,s,c\n1,0.9,a\n0,0.1,é\n".encode("cp1252"), "line 3", "dataset.encoding"),
+    "UTF-16": (CLEAN.encode("utf-16"), "dataset.encoding"),
+    "UTF-16 without a mark": (CLEAN.encode("utf-16-le"), "dataset.encoding"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSED.values(), ids=REFUSED)
+def test_what_is_not_data_is_refused_by_name(case):
+    with refused("d.csv", *case[1:]):
+        from_text(case[0])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_declared_encoding(encoding):
+    content = gzip.compress(CLEAN.replace("s", "é").encode(encoding))
+    assert_clean(from_text(content, {"score": "é"}, {"encoding": encoding}, name="d.csv.gz"))
+
+
+def test_a_truncated_archive_is_refused():
+    with refused("d.csv.gz", "cannot be read"):
+        from_text(gzip.compress(CLEAN.encode())[:-12], name="d.csv.gz")
+
+
+@pytest.mark.parametrize("text", [BODY, "Scores\n" + BODY, CLEAN])
+def test_columns_name_a_file_without_a_header(text):
+    assert_clean(from_text(text, dataset={"columns": ["y", "s"]}))
+
+
+@pytest.mark.parametrize("rows", ["cat,0.9\ndog,0.1\n", "cat,cat\ndog,cat\n" * 10])
+def test_a_header_under_other_names_is_not_data(rows):
+    with refused("looks like a header"):
+        from_text("label,guess\n" + rows, {"prediction": "s"}, {"columns": ["y", "s"]})
+
+
+def test_a_subtotal_is_not_a_class_unless_a_model_knows_it():
+    with refused("line 4", "totals row"):
+        from_text("y,p\na,a\nb,b\nSubtotal,2\nc,c\n", {"prediction": "p"})
+    assert "total" in from_text("y,p\na,a\ntotal,total\nc,c\n", {"prediction": "p"})["classes"]
+
+
+def binned(cells, score="0.5"):
+    text = "y;s;n\n" + "".join(f"1;{score};{cell}\n" for cell in cells)
+    return slice_rows(from_text(text, slices=[{"column": "n", "bins": [1000]}], min_slice_rows=1))
+
+
+@pytest.mark.parametrize(
+    ("cells", "score"),
+    [
+        (["1,234.50", "2,000", "12"], "0.5"),
+        (["1,234,567", "2,000", "12"], "0.5"),
+        (["1.234,5", "2.000", "1,234"], "0,5"),
+        (["1 234,5", "2\xa0000", "12"], "0,5"),
+        (["1'234.5", "2'000", "1.234"], "0.5"),
+    ],
+)
+def test_digits_are_grouped_where_the_column_proves_it(cells, score):
+    assert binned(cells, score) == {"< 1000": 1, "≥ 1000": 2}
+
+
+@pytest.mark.parametrize(("cell", "score"), [("1.234", "0,5"), ("1,234", "0.5")])
+def test_a_mark_that_differs_from_the_files_is_not_guessed(cell, score):
+    with refused("line 3", f"'{cell}' could be a fraction or a number of thousands"):
+        binned(["12", cell], score)
+
+
+def test_a_count_of_one_or_a_thousand_is_not_guessed():
+    with refused("line 2", "thousands"):
+        from_text("y,s,n\n1,0.9,1.000\n0,0.1,5\n", dataset={"count": "n"})
+
+
+def test_a_file_of_many_blocks():
+    text = "y,s,c\n" + '1,0.9,"a\nb"\n0,0.1,c\n' * 60_000
+    assert confusion(from_text(text)) == [[60_000, 0], [0, 60_000]]
+    with refused("line 180002"):
+        from_text(text + "0,?,c\n")
