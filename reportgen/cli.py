@@ -75,6 +75,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if "OMP_NUM_THREADS" not in os.environ:
+        # With BLAS threads a fit's last digits follow the number of cores, and it crawls on a busy machine.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # imports make many objects and no garbage
     status = _status()
     try:
@@ -94,7 +97,7 @@ def _status() -> int:
         click.echo(f"Error: {error}", err=True)
         return WRONG_INPUT
     except click.Abort:
-        click.echo("Stopped. Earlier outputs are as they were.", err=True)
+        click.echo("Stopped. No output is left half written.", err=True)
         return _INTERRUPTED
     except Exception:
         click.echo(bug_report(traceback.format_exc()), err=True)

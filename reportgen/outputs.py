@@ -3,13 +3,14 @@
 import os
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from .errors import ReportgenError
 
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    read = {_identity(path) for path in inputs} - {None}
+    read = {_identity(path) for path in inputs if os.path.isfile(path)}
     for path in outputs:
         if _identity(path) in read:
             raise ReportgenError(
@@ -17,38 +18,56 @@ def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
             )
 
 
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe, a device or /dev/stdout, which is written to and never replaced."""
+    special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    return special or _standard_stream(path) is not None
+
+
 def write_all(contents: Mapping[Path, str | bytes]) -> None:
     """Every file is written beside its place first, and none is moved in before all are complete."""
+    encoded = {p: c.encode(errors="replace") if isinstance(c, str) else c for p, c in contents.items()}
+    streams = list(filter(is_stream, encoded))
+    finals = {path: Path(os.path.realpath(path)) for path in encoded if path not in streams}
     drafts: dict[Path, Path] = {}
     path = None
     try:
-        for path, content in contents.items():
-            data = content.encode(errors="replace") if isinstance(content, str) else content
-            if path.exists() and not path.is_file():  # a pipe or a device; a folder raises here
-                path.write_bytes(data)
-                continue
-            final = path.resolve()
+        for path, final in finals.items():
             final.parent.mkdir(parents=True, exist_ok=True)
-            drafts[final] = final.with_name(f".{final.name[:100]}.{os.getpid()}.tmp")
-            with drafts[final].open("wb") as file:
-                file.write(data)
+            drafts[path] = final.with_name(f".reportgen-{os.urandom(8).hex()}.tmp")
+            with drafts[path].open("wb") as file:
+                file.write(encoded[path])
                 file.flush()
                 os.fsync(file.fileno())
+        for path, final in finals.items():
+            if final.is_dir():
+                raise ReportgenError(f"{path}: this is a folder. Give a file's name.")
             if final.exists():
-                shutil.copymode(final, drafts[final])
-        for path, draft in drafts.items():
-            draft.replace(path)
+                shutil.copymode(final, drafts[path])
+        for path in streams:
+            number = _standard_stream(path)
+            with suppress(BrokenPipeError), open(number or path, "wb", closefd=not number) as stream:
+                stream.write(encoded[path])
+        for path, final in finals.items():
+            drafts[path].replace(final)
     except OSError as error:
         raise ReportgenError(f"{path}: cannot be written ({error.strerror}). Choose another path.") from None
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _standard_stream(path: Path) -> int | None:
+    """The descriptor, where this is the place that the process's own output or errors go to."""
+    identity = _identity(path)
+    return next((number for number in (1, 2) if identity and identity == _identity(number)), None)
+
+
+def _identity(file: Path | int) -> tuple[int, int] | None:
     """What is the same for every name and link of one file."""
     try:
-        status = path.stat()
+        status = os.stat(file)
     except OSError:
         return None
     return status.st_dev, status.st_ino

@@ -3,7 +3,7 @@
 import html
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas
 
 _COLUMNS = ("model scope threshold class slice_by slice metric value low high method reason").split()
+_NUMBERS = ("threshold", "value", "low", "high")
 
 
 def evaluate(config: ConfigSource, data: Any = None, *, trust_pickle: bool = False) -> "Report":
@@ -23,6 +24,10 @@ def evaluate(config: ConfigSource, data: Any = None, *, trust_pickle: bool = Fal
 
     `data` is a DataFrame that stands in for `dataset.path`. A wrong config or table raises `ReportgenError`.
     """
+    if not isinstance(config, str | os.PathLike | Mapping):
+        raise ReportgenError(
+            f"config: this should be a path or a mapping, not a {type(config).__name__}. A table goes second."
+        )
     return Report(evaluation_of(config, data, trust_pickle))
 
 
@@ -47,7 +52,8 @@ class Report:
         """One row for each estimate: overall, and by threshold, class and slice."""
         import pandas
 
-        return pandas.DataFrame(list(self._estimates()), columns=_COLUMNS)
+        kinds = {name: float if name in _NUMBERS else object for name in _COLUMNS}
+        return pandas.DataFrame(list(self._estimates()), columns=_COLUMNS, dtype=object).astype(kinds)
 
     def to_html(self) -> str:
         return self._html
@@ -61,10 +67,8 @@ class Report:
         """Write the page; or, to a path that ends in .json or .md, the results or the summary."""
         from .results import to_json
 
-        path = Path(path)
+        path = Path(os.path.expanduser(path))
         refuse_inputs([path], self._evaluation.inputs)
-        if path.is_dir():
-            raise ReportgenError(f"{path}: this is a folder. Give the file's name.")
         writers = {".json": lambda: to_json(self._results), ".md": self.to_markdown}
         write_all({path: writers.get(path.suffix.lower(), self.to_html)()})
         return path

@@ -1,10 +1,9 @@
 """`reportgen run`. A child process reads and measures while this one gets ready to draw."""
 
 import os
-import sys
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,82 +12,101 @@ import numpy  # noqa: F401  (imported once, before the fork, for both processes)
 
 from . import progress
 from .children import CAN_FORK, Child, ChildError, Send
+from .destinations import Paths, destinations
 from .errors import BUG, DONE, GATE_FAILED, WRONG_INPUT, ReportgenError, bug_report
 from .outputs import refuse_inputs, write_all
 from .pipeline import Evaluation, evaluation_of
 
 if TYPE_CHECKING:
     from .render.page import Job
+    from .results import Results
     from .terminal import ProgressDisplay
-
-_SUFFIXES = {"page": ".html", "json": ".json", "markdown": ".md", "figures": ""}
-_OPTIONS = {"page": "-o", "json": "--json", "markdown": "--markdown", "figures": "--figures"}
 
 
 def run(configs: Sequence[Path], wanted: dict[str, str | None], trust_pickle: bool, quiet: bool) -> int:
     """`wanted` holds the path given for each kind of output. Returns the worst exit status."""
-    configs = list({config.resolve(): config for config in configs}.values())
-    destinations = _destinations(configs, wanted)
-    with Child(_evaluate_each, configs, trust_pickle) as evaluator:
-        from .render import page, painter  # noqa: F401  (the slowest imports, while the child works)
-        from .terminal import ProgressDisplay
+    outputs = destinations(configs, wanted)
+    runner, waiting, worst = _Runner(quiet, len(outputs) > 1, set(outputs)), list(outputs), DONE
+    while waiting:  # a config that takes the child down leaves the rest to a new one
+        with Child(_evaluate_each, waiting, trust_pickle) as evaluator:
+            from .render import page, painter  # noqa: F401  (the slowest imports, while the child works)
 
-        runner = _Runner(evaluator, ProgressDisplay(quiet), quiet, list(configs))
-        return max([runner.finish(paths) for paths in destinations])
+            while waiting and not evaluator.lost:
+                config = waiting.pop(0)
+                worst = max(worst, runner.finish(evaluator, config, outputs[config]))
+    return worst
 
 
 @dataclass
 class _Runner:
-    evaluator: Child
-    display: "ProgressDisplay"
     quiet: bool
-    inputs: list[Path]
+    several: bool
+    inputs: set[Path]
 
-    def finish(self, paths: dict[str, Path]) -> int:
-        """Wait for the next config's results, and write its outputs."""
+    def finish(self, evaluator: Child, config: Path, paths: Paths) -> int:
+        """Wait for the next config's results, write its outputs and say how it went."""
         from .render import summaries
+        from .terminal import say
+
+        def complain(text: str) -> None:
+            say(f"{config}: {text}" if self.several and str(config) not in text else text, error=True)
 
         try:
-            try:
-                evaluation = self._next()
-                self.inputs += evaluation.inputs
-                contents = _contents(evaluation, paths)
-                refuse_inputs(contents, self.inputs)
-                write_all(contents)
-            finally:
-                self.display.clear()
+            results = self._write(evaluator, paths)
         except ReportgenError as error:
-            print(summaries.printable(f"Error: {error}"), file=sys.stderr)
+            complain(f"Error: {error}")
             return WRONG_INPUT
         except Exception as error:
-            print(
-                bug_report(str(error) if isinstance(error, ChildError) else traceback.format_exc()),
-                file=sys.stderr,
-            )
+            complain(bug_report(str(error) if isinstance(error, ChildError) else traceback.format_exc()))
             return BUG
         if not self.quiet:
-            print(summaries.terminal(evaluation.results), flush=True)
-        for line in summaries.failed_gates(evaluation.results):
-            print(line, file=sys.stderr, flush=True)
+            say(summaries.terminal(results))
+        for line in summaries.failed_gates(results):
+            complain(line)
         if not self.quiet:
-            print(f"\nReport: {paths['page']}", flush=True)
-        return DONE if evaluation.results["passed"] else GATE_FAILED
+            say(f"\nReport: {paths['page']}" + "\n" * self.several)
+        return DONE if results["passed"] else GATE_FAILED
 
-    def _next(self) -> Evaluation:
+    def _write(self, evaluator: Child, paths: Paths) -> "Results":
+        from .terminal import ProgressDisplay
+
+        with closing(ProgressDisplay(self.quiet)) as display:
+            evaluation = self._next(evaluator, display)
+            self.inputs.update(evaluation.inputs)
+            display.show("Drawing the page")
+            contents = _contents(evaluation, paths)
+        refuse_inputs(contents, self.inputs)
+        write_all(contents)
+        return evaluation.results
+
+    def _next(self, evaluator: Child, display: "ProgressDisplay") -> Evaluation:
         step: tuple[str, float | None] = ("Starting", None)
         while True:
-            if self.evaluator.ready(0.1):
-                message = self.evaluator.receive()
+            if not evaluator.ready(0):  # a step with another waiting behind it is over
+                display.show(*step)
+            if evaluator.ready(0.1):
+                message = evaluator.receive()
                 if isinstance(message, Evaluation):
                     return message
                 if isinstance(message, ReportgenError):
                     raise message
-                step = message
-            self.display.show(*step)
+                if isinstance(message, Path):
+                    self.inputs.add(message)
+                else:
+                    step = message
 
 
 def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
+    """Sends the files that must not be replaced, then for each config its steps and its outcome."""
     progress.listener.set(lambda *step: send(step))
+    if len(configs) > 1:
+        from .config import load_config
+        from .sources.files import inputs
+
+        for config in filter(os.path.isfile, configs):
+            with suppress(Exception):  # it is reported in its turn
+                for path in inputs(load_config(config)):
+                    send(path)
     for config in configs:
         try:
             send(evaluation_of(config, trust_pickle=trust_pickle))
@@ -100,7 +118,7 @@ def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
             send(ChildError(traceback.format_exc()))
 
 
-def _contents(evaluation: Evaluation, paths: dict[str, Path]) -> dict[Path, str | bytes]:
+def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
     from .render import summaries
     from .render.page import Page
     from .results import to_json
@@ -118,8 +136,8 @@ def _paint_on_all_cores(jobs: "Sequence[Job]") -> list[bytes]:
     from .render.environment import compile_templates
     from .render.page import paint_all
 
-    cores = min(os.cpu_count() or 1, len(jobs), 4)
-    if not CAN_FORK or cores < 2:
+    cores = min(len(os.sched_getaffinity(0)), len(jobs), 4) if CAN_FORK else 1
+    if cores < 2:
         return paint_all(jobs)
     images = [b""] * len(jobs)
     with ExitStack() as stack:
@@ -131,38 +149,3 @@ def _paint_on_all_cores(jobs: "Sequence[Job]") -> list[bytes]:
         for number, painter in enumerate(painters):
             images[number::cores] = painter.receive()
     return images
-
-
-def _destinations(configs: Sequence[Path], wanted: dict[str, str | None]) -> list[dict[str, Path]]:
-    """Where each config's outputs go. With several configs every option names a folder."""
-    given = {kind: path for kind, path in (wanted | {"page": wanted["page"] or "reports/"}).items() if path}
-    found: list[dict[str, Path]] = [{} for _ in configs]
-    for kind, text in given.items():
-        folder = text.endswith(("/", os.sep)) or os.path.isdir(text)
-        if len(configs) > 1 and not folder and Path(text).suffix:
-            raise ReportgenError(
-                f"{_OPTIONS[kind]} {text}: several configs cannot share one file. Give a folder."
-            )
-        for paths, stem in zip(found, _stems(configs)):
-            inside = len(configs) > 1 or (folder and kind != "figures")
-            paths[kind] = Path(text, stem + _SUFFIXES[kind]) if inside else Path(text)
-    everything = [path.resolve() for paths in found for path in paths.values() if not path.is_char_device()]
-    if len(set(everything)) < len(everything):
-        raise ReportgenError("Two outputs have the same path. Give each its own.")
-    return found
-
-
-def _stems(configs: Sequence[Path]) -> list[str]:
-    """Each config's name, with as many of its folders as it takes to tell it from the others."""
-    stems = [config.stem for config in configs]
-    for depth in range(2, max(len(config.resolve().parts) for config in configs) + 2):
-        folded = [stem.casefold() for stem in stems]
-        for index, config in enumerate(configs):
-            if folded.count(folded[index]) > 1:
-                folders = config.resolve().parts[1:-1]
-                stems[index] = (
-                    "-".join([*folders[1 - depth :], config.stem])
-                    if depth <= len(folders) + 1
-                    else f"{config.stem}-{index + 1}"
-                )
-    return stems
