@@ -24,7 +24,7 @@ _MISSED_BY_CHANCE = 5  # with fewer rows than this, even a sound model may never
 _ALPHA = 0.003  # of each test behind an alarm or a caution, since a report makes many
 _CALIBRATION_TOLERANCE = 0.1  # of the slope and the intercept
 _SEVERITY = ("alarm", "caution", "note")
-_SECTIONS = {  # where each code's evidence is, in order of consequence
+SECTIONS = {  # where each code's evidence is, in order of consequence
     "scores_reversed": "curves",
     "possible_leak": "metrics",
     "no_better_than_baseline": "null-accuracy",
@@ -52,9 +52,9 @@ def findings(results: Results, models: list[Assessment]) -> list[Finding]:
     found: list[tuple[str | None, _Found]] = [(None, f) for f in about_data if f]
     for data, model in zip(results["models"], models):
         found += [(model.name, f) for f in _Model(results, data, model).findings()]
-    found.sort(key=lambda pair: (_SEVERITY.index(pair[1].severity), list(_SECTIONS).index(pair[1].code)))
+    found.sort(key=lambda pair: (_SEVERITY.index(pair[1].severity), list(SECTIONS).index(pair[1].code)))
     return [
-        Finding(code=code, severity=severity, model=name, text=text, action=action, section=_SECTIONS[code])
+        Finding(code=code, severity=severity, model=name, text=text, action=action, section=SECTIONS[code])
         for name, (code, severity, text, action) in found
     ]
 
