@@ -10,7 +10,7 @@ from ..stats.distributions import holm
 from .assessment import Assessment
 from .baseline import gap
 
-_COMPARED = {
+COMPARED = {
     "binary": (
         "accuracy recall specificity precision f1 expected_cost roc_auc average_precision log_loss brier"
     ),
@@ -25,7 +25,7 @@ def comparisons(models: list[Assessment]) -> list[Data]:
         return []
     found: list[Data] = [{"a": models[a].name, "b": models[b].name, "metrics": {}} for a, b in pairs]
     design, estimates = models[0].sample.design, [model.honest() | model.scores.metrics for model in models]
-    for metric in tracked("Comparing the models", named(_COMPARED[models[0].scores.setting.task])):
+    for metric in tracked("Comparing the models", named(COMPARED[models[0].scores.setting.task])):
         each = {
             index: remembering(own[metric.name]) for index, own in enumerate(estimates) if metric.name in own
         }

@@ -98,7 +98,10 @@ class Decisions:
                 **self.outcomes.overall([METRICS["hamming_loss"], *catalogue.AVERAGES]),
                 "f1_samples": many_classes.f1_samples(sample.truth, self.predicted, sample.design),
             }
-        overall = self.outcomes.overall(catalogue.SINGLE_LABEL)
+        own = self.outcomes.overall(
+            [m for m in catalogue.SINGLE_LABEL if m.name not in catalogue.ACCURACY_AGAIN]
+        )
+        overall = {metric.name: own.get(metric.name, own["accuracy"]) for metric in catalogue.SINGLE_LABEL}
         if setting.task == "multiclass":
             return overall
         return (

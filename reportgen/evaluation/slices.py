@@ -10,7 +10,9 @@ from ..predictions import Coded, Predictions
 from ..progress import tracked
 from ..results import Data
 from ..stats.arrays import Array, index_type, members, sums
-from ..stats.differences import shortfall
+from ..stats.catalogue import named
+from ..stats.design import Design
+from ..stats.differences import Share, shortfall
 from ..stats.distributions import holm
 from .assessment import Assessment
 from .measures import Decisions
@@ -49,40 +51,50 @@ def divide(config: Config, predictions: Predictions) -> Slicings:
 
 
 def slice_results(model: Assessment, slicings: Slicings) -> Data:
-    """A slice is `weak` on a metric when its shortfall survives Holm's adjustment over all slices."""
-    setting, design, whole = model.scores.setting, model.sample.design, model.honest_decisions()
+    setting, whole = model.scores.setting, model.honest_decisions()
     found: Data = {name: {} for name in slicings}
-    tests = []
+    entries, parts = [], []
     everything = [(name, label, rows) for name, slices in slicings.items() for label, rows in slices.items()]
     for name, label, rows in tracked(f"Slicing {model.name}", everything):
         part = model.take(rows)
         entry: Data = {"rows": part.sample.design.rows}
         if setting.task == "binary":
             entry["events"] = int(sums(part.sample.truth, 2, part.sample.design.count)[1])
-        entry |= part.summary(with_scores=True, with_confusion=setting.classes <= _MATRIX_CLASSES) | {
-            "weak": []
-        }
-        found[name][label] = entry
-        if whole and len(slicings[name]) > 1 and (decisions := part.honest_decisions()):
-            for (metric, mass), all_mass in zip(
-                _denominators(decisions).items(), _denominators(whole).values()
-            ):
-                if test := shortfall(
-                    decisions.metrics[metric], mass, whole.metrics[metric], all_mass, design
-                ):
-                    tests.append((entry, metric, *test))
-    for (entry, metric, rest, _), adjusted in zip(tests, holm([p for *_, p in tests])):
-        if adjusted <= 1 - design.level:
-            entry["weak"].append({"metric": metric, "rest": rest, "p_holm": adjusted})
+        entry |= part.summary(with_scores=True, with_confusion=setting.classes <= _MATRIX_CLASSES)
+        found[name][label] = entry | {"weak": []}
+        if len(slicings[name]) > 1 and (decisions := part.honest_decisions()):
+            entries.append(found[name][label])
+            parts.append(tested_shares(decisions))
+    if whole:
+        for index, weakness in weaknesses(parts, tested_shares(whole), whole.sample.design):
+            entries[index]["weak"].append(weakness)
     return found
 
 
-def _denominators(decisions: Decisions) -> dict[str, float]:
-    """The tested metrics. With two classes each is tested alone, so that a slice's class mix is no fault."""
+def tested_shares(decisions: Decisions) -> dict[str, Share]:
+    """With two classes each is tested alone, so that a slice's class mix is no fault."""
     if decisions.setting.task != "binary":
-        return {"accuracy": decisions.sample.design.total}
+        return {"accuracy": Share.of(decisions.metrics["accuracy"], decisions.sample.design.total)}
     tn, fp, fn, tp = decisions.outcomes.counts[:, 1]
-    return {"recall": tp + fn, "specificity": tn + fp}
+    estimates = decisions.outcomes.per_class(named("recall specificity"), only=1)[0]
+    return {name: Share.of(e, mass) for (name, e), mass in zip(estimates.items(), (tp + fn, tn + fp))}
+
+
+def weaknesses(
+    parts: list[dict[str, Share]], whole: dict[str, Share], design: Design
+) -> list[tuple[int, Data]]:
+    """The shortfalls that survive Holm's adjustment over all parts, each with its part's position."""
+    tests = [
+        (index, metric, *test)
+        for index, part in enumerate(parts)
+        for metric, share in part.items()
+        if (test := shortfall(share, whole[metric], design))
+    ]
+    return [
+        (index, {"metric": metric, "rest": rest, "p_holm": adjusted})
+        for (index, metric, rest, _), adjusted in zip(tests, holm([p for *_, p in tests]))
+        if adjusted <= 1 - design.level
+    ]
 
 
 def _combinations(parts: list[Coded]) -> tuple[Array, Array]:

@@ -16,7 +16,7 @@ from .tally import Block, Tally, Terms
 
 BINS = 10
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
-_SURPRISE = 0.02  # the probability given to the truth in the mistake that a loss's interval allows for
+_SURPRISE = 0.05  # the probability given to the truth in the mistake that a loss's interval allows for
 
 
 def surprise(probability_of_truth: Array) -> Array:

@@ -170,5 +170,6 @@ AVERAGES = [
     metric for metric in _METRICS if metric.kind == "overall" and metric.name.split("_")[0] in _AVERAGED
 ]
 SINGLE_LABEL = named("accuracy error_rate balanced_accuracy mcc kappa") + AVERAGES
+ACCURACY_AGAIN = ("precision_micro", "recall_micro", "f1_micro", "recall_weighted")  # with one label per row
 PER_CLASS = named("precision recall specificity npv fpr fnr f1")
 POSITIVE_CLASS = PER_CLASS + named("alert_rate lr_positive lr_negative")

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from .arrays import Array, index_type, inner, ratio, sums
+from .bias import allowing_for_bias
 from .catalogue import Metric
 from .design import Clustering, Design
 from .distributions import quantile
@@ -65,6 +66,7 @@ class Outcomes(ABC):
         counts, squares, row_mass = (a[:, labels] for a in (self.counts, self.squares, self.row_mass))
         table = Linearised(metrics, counts, row_mass / 2)
         variance = (table.smooth_slopes**2 * (squares + row_mass**2 / 2)).sum(axis=1)
+        variance += table.extra_variance(squares, row_mass, 1)
         effect, reach = np.ones(()), quantile(self.design.level)
         if self.design.group is not None:
             slopes, moments = table.telling_slopes(axis=1), self.group_moments[labels]
@@ -87,6 +89,7 @@ class Outcomes(ABC):
     def overall(self, metrics: list[Metric]) -> Estimates:
         table = Linearised(metrics, self.counts, self.overall_padding())
         variance = self.variances(table.smooth_slopes) + self.overall_half_rows(table.smooth_slopes)
+        variance += table.extra_variance(self.squares, self.row_mass, (1, 2))
         effect, reach = np.ones(1), quantile(self.design.level)[None]
         if self.design.group is not None:
             slopes = table.telling_slopes(axis=(1, 2), used=self.variances)
@@ -94,9 +97,10 @@ class Outcomes(ABC):
             effect, reach = ratio(clustered, self.variances(slopes)), group_reach(groups, self.design.level)
         columns = variance, effect, reach, table.unpadded_share((1, 2)), table.grains(self.row_mass).mean(1)
         variance, effect, reach, share, grain = (column[:, None] for column in columns)
-        return table.estimates(
+        (found,) = table.estimates(
             self.design, variance, effect, reach, share, grain, lambda m, _: self.influence(table.slopes[m])
-        )[0]
+        )
+        return allowing_for_bias(found, self.counts, self.squares)
 
 
 class Confusion(Outcomes):
@@ -140,7 +144,8 @@ class Confusion(Outcomes):
     def overall_padding(self) -> Array:
         """Half a right and half a wrong row for each class that occurs."""
         half = self.row_mass[TP] / 2 * (self.counts[TP] + self.counts[FN] > 0)
-        return np.array([0 * half, half[::-1] if self.classes == 2 else half, half, half])
+        known = self.counts[1:].any(axis=0)  # padding must not bring a class into the averages
+        return np.array([0 * half, half[::-1] * known if self.classes == 2 else half, half, half])
 
     def overall_half_rows(self, slopes: Array) -> Array:
         taken_for = slopes[:, FP, ::-1] if self.classes == 2 else slopes[:, FP]

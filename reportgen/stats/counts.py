@@ -42,12 +42,12 @@ class Counts(NamedTuple):
 Formula = Callable[[Counts], Array]
 
 
-def gradient(formulas: list[Formula], counts: Array) -> tuple[Array, Array]:
-    """Each formula's values (M, K) and derivatives (M, 4, K) at counts (4, K), by the complex step."""
-    stepped = Counts(*(counts[:, None] + 1j * _STEP * np.eye(4)[:, :, None]))
+def gradient(formulas: list[Formula], tables: Array) -> tuple[Array, Array]:
+    """Formulas' values (T, M, K) and derivatives (T, M, 4, K) at T tables (4, K), by the complex step."""
+    stepped = Counts(*(tables.swapaxes(0, 1)[:, :, None] + 1j * _STEP * np.eye(4)[:, None, :, None]))
     with np.errstate(all="ignore"):
-        results = np.array([formula(stepped) for formula in formulas])
-    return results[:, 0].real, np.where(np.isnan(results), 0, results.imag / _STEP)
+        results = np.stack([formula(stepped) for formula in formulas], axis=1)
+    return results[:, :, 0].real, np.where(np.isnan(results), 0, results.imag / _STEP)
 
 
 def total(terms: Array) -> Array:

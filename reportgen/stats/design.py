@@ -14,6 +14,10 @@ import numpy as np
 
 from .arrays import Array, inner, ratio, sums
 
+# A variance that rests on a few rows is too small just when the estimate is far off. This many more of those
+# rows make up for it, much as Student's t does, and vanish in a large sample.
+EXTRA_ROWS = 2
+
 
 class Clustering(NamedTuple):
     """What grouping does to an estimate."""
@@ -24,7 +28,7 @@ class Clustering(NamedTuple):
     @classmethod
     def of(cls, squares: Array, absolute_sum: Array, absolute_squares: Array) -> "Clustering":
         """From the groups' summed influence (squared), and their summed absolute influence."""
-        groups = np.nan_to_num(ratio(absolute_sum**2, absolute_squares), nan=1.0)
+        groups = np.fmax(ratio(absolute_sum**2, absolute_squares), 1)
         return cls(squares * groups / np.maximum(groups - 1, 1), groups)
 
 
@@ -72,10 +76,19 @@ class Design:
         return 0 if self.group is None else int(self.group.max(initial=-1)) + 1
 
     @cached_property
+    def effective_rows(self) -> float:
+        """Kish's effective number of rows, whatever their groups."""
+        return (
+            self.rows
+            if self.square is None or self.weight is None
+            else self.total**2 / float(self.square.sum())
+        )
+
+    @cached_property
     def effective_size(self) -> float:
         """Kish's effective number of independent units: rows, or groups if there are any."""
-        if self.simple:
-            return self.rows
+        if self.group is None:
+            return self.effective_rows
         return float(self.effective_sizes(np.zeros(self.size, np.int8), 1)[0])
 
     @property
@@ -112,6 +125,12 @@ class Design:
     def row_variance(self, influence: Array) -> float:
         """The variance if the rows were independent."""
         return float(inner(influence, influence if self.square is None else influence * self.square))
+
+    def extra_variance(self, influence: Array) -> float:
+        """What `EXTRA_ROWS` more rows would add, of the kind that the variance mostly comes from."""
+        squares = np.square(influence if self.weight is None else influence * self.weight)
+        counted = squares if self.count is None else squares * self.count
+        return EXTRA_ROWS * float(inner(counted, squares)) / max(float(counted.sum()), 1e-300)
 
     def clustering(self, influence: Array) -> Clustering:
         assert self.group is not None

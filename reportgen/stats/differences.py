@@ -11,7 +11,7 @@ from .arrays import Array
 from .catalogue import Metric
 from .design import Design
 from .distributions import fisher_p, mcnemar_p, quantile, two_sided_p
-from .intervals import ONE_GROUP, Estimate, Linear, Uncertainty, method_name
+from .intervals import NO_SPREAD, ONE_GROUP, Estimate, Linear, Uncertainty, method_name
 
 
 class Difference(NamedTuple):
@@ -41,11 +41,13 @@ def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Differen
         lead = np.rint(influence * design.total + linear.value)
         return accuracy_gap(lead > 0, lead < 0, design)
     grain = (a.grain + b.grain) / 2
-    if metric.name == "roc_auc":
-        return _wald(linear, design, span, 0 if linear.variance > 1e-30 else grain, "DeLong")
-    if metric.kind == "scores" and not metric.proportion:
-        grain *= linear.variance <= 1e-30
-    return _wald(linear, design, span, grain, "paired Wald")
+    auc = metric.name == "roc_auc"
+    if not metric.proportion and linear.variance > NO_SPREAD:
+        if metric.kind == "scores":  # these move smoothly, but for average precision's topmost rows
+            grain *= 0.5 if metric.name.startswith("average_precision") else 0
+        grain += 0 if auc and design.simple else design.extra_variance(influence)
+    grain += (a.bias - b.bias) ** 2
+    return _wald(linear, design, span, grain, "DeLong" if auc else "paired Wald")
 
 
 def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
@@ -67,9 +69,7 @@ def _wald(linear: Linear, design: Design, span: float, grain: float, name: str) 
     variance, reach, degrees = Uncertainty.of(linear, design)
     if math.isnan(reach):
         return Difference(linear.value, reason=ONE_GROUP)
-    if (
-        design.group is not None and variance <= 1e-30
-    ):  # agreement on every row vouches only for so many groups
+    if design.group is not None and variance <= NO_SPREAD:  # full agreement vouches only for so many groups
         grain = max(grain, 2 / design.effective_size**2)
     degrees = min(degrees, design.degrees_of_freedom)
     error = math.sqrt(variance + grain)
@@ -80,19 +80,29 @@ def _wald(linear: Linear, design: Design, span: float, grain: float, name: str) 
     )
 
 
-def shortfall(
-    part: Estimate, part_mass: float, whole: Estimate, whole_mass: float, design: Design
-) -> tuple[float, float] | None:
+class Share(NamedTuple):
+    """A proportion, without the rows behind it."""
+
+    value: float
+    size: float  # effective
+    mass: float  # of its denominator
+
+    @classmethod
+    def of(cls, estimate: Estimate, mass: float) -> "Share":
+        return cls(estimate.value, estimate.size, mass)
+
+
+def shortfall(part: Share, whole: Share, design: Design) -> tuple[float, float] | None:
     """A proportion in the rest of the rows, and the one-sided p that it is lower in the part.
 
     Fisher's exact test on effective sizes, which for independent rows are the counts themselves.
     """
-    rest_mass = whole_mass - part_mass
-    if not (part.size and whole.size) or rest_mass <= 1e-9 * whole_mass:
+    rest_mass = whole.mass - part.mass
+    if not (part.size and whole.size) or rest_mass <= 1e-9 * whole.mass:
         return None
-    rest = min(max((whole.value * whole_mass - part.value * part_mass) / rest_mass, 0), 1)
-    rows, rest_rows = round(part.size), round(whole.size * rest_mass / whole_mass)
+    rest = min(max((whole.value * whole.mass - part.value * part.mass) / rest_mass, 0), 1)
+    rows, rest_rows = round(part.size), round(whole.size * rest_mass / whole.mass)
     if design.simple:
-        rows, rest_rows = round(part_mass), round(rest_mass)
-    hits = round(part.value * rows) if design.simple else math.ceil(part.value * rows)
+        rows, rest_rows = round(part.mass), round(rest_mass)
+    hits = round(part.value * rows) if design.simple else math.ceil(part.value * rows - 1e-9)
     return float(rest), fisher_p(hits, rows, round(rest * rest_rows), rest_rows)

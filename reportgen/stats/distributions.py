@@ -10,6 +10,7 @@ import numpy as np
 from .arrays import Array
 
 _SMALLEST_P = 5e-324  # a p-value is never 0
+_NORMAL_VARIANCE = 1e9  # of a count, past which its exact tail is the normal one to many digits
 
 
 def quantile(level: float, degrees: Any = math.inf) -> Array:
@@ -37,18 +38,23 @@ def mcnemar_p(wins: int, losses: int) -> float:
     n, fewer = wins + losses, min(wins, losses)
     if n - 2 * fewer <= 1:
         return 1.0
-    at = _log_choose(n, fewer) - n * math.log(2)
-    return min(2 * _lower_tail(at, fewer, lambda k: k / (n - k + 1)), 1.0)
+    mass = _log_binomial(fewer, n, 0.5)
+    return min(2 * _lower_tail(fewer, n / 2, n / 4, mass, lambda k: k / (n - k + 1)), 1.0)
 
 
 def fisher_p(hits: int, rows: int, other_hits: int, other_rows: int) -> float:
     """One-sided Fisher test that the first share of hits is the lower one; 1 where it is not."""
     if hits * other_rows >= other_hits * rows:
         return 1.0
-    both = hits + other_hits
-    at = _log_choose(rows, hits) + _log_choose(other_rows, other_hits) - _log_choose(rows + other_rows, both)
+    both, total = hits + other_hits, rows + other_rows
+    share = both / total
+    mass = _log_binomial(hits, rows, share) + _log_binomial(other_hits, other_rows, share)
     return _lower_tail(
-        at, hits, lambda k: k * np.maximum(other_rows - both + k, 0) / ((rows - k + 1) * (both - k + 1))
+        hits,
+        rows * share,
+        share * (1 - share) * rows * other_rows / total,
+        mass - _log_binomial(both, total, share),
+        lambda k: k * np.maximum(other_rows - both + k, 0) / ((rows - k + 1) * (both - k + 1)),
     )
 
 
@@ -59,11 +65,29 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [min(float(p), 1.0) for p in adjusted]
 
 
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+def _log_binomial(k: int, n: int, share: float) -> float:
+    """Loader's saddle-point form, in which nothing large cancels however many the rows."""
+    if k in (0, n):
+        return n * (math.log(share) if k else math.log1p(-share))
+    excess = k - n * share
+    deviance = k * math.log1p(excess / (n * share)) + (n - k) * math.log1p(-excess / (n * (1 - share)))
+    return _past_stirling(n) - _past_stirling(k) - _past_stirling(n - k) - deviance
 
 
-def _lower_tail(log_mass: float, at: int, step_down: Callable[[Array], Array]) -> float:
+def _past_stirling(n: int) -> float:
+    """ln n! - (n ln n - n)"""
+    if n < 1000:
+        return math.lgamma(n + 1) - n * math.log(n) + n
+    return math.log(2 * math.pi * n) / 2 + 1 / (12 * n)
+
+
+def _lower_tail(
+    at: int, mean: float, variance: float, log_mass: float, step_down: Callable[[Array], Array]
+) -> float:
     """P(X <= at) below the mean, from log P(at) and P(k - 1) / P(k). Farther terms are negligible."""
-    k = np.arange(at, max(at - 50 - 8 * math.isqrt(at), 0), -1, dtype=float)
-    return min(max(math.exp(log_mass) * (1 + float(np.cumprod(step_down(k)).sum())), _SMALLEST_P), 1.0)
+    if variance > _NORMAL_VARIANCE:
+        tail = math.erfc((mean - at - 0.5) / math.sqrt(2 * variance)) / 2
+    else:
+        k = np.arange(at, max(at - 50 - int(10 * math.sqrt(variance)), 0), -1, dtype=float)
+        tail = math.exp(log_mass) * (1 + float(np.cumprod(step_down(k)).sum()))
+    return min(max(tail, _SMALLEST_P), 1.0)

@@ -15,6 +15,8 @@ from .distributions import quantile
 Influence = Callable[[], Array]  # each row's influence, worked out only when groups or a pairing need it
 
 ONE_GROUP = "the rows that it rests on all belong to one group"
+NO_SPREAD = 1e-30  # a variance that is only rounding
+_LARGEST_SIZE = 1e15  # past which an interval would be narrower than a float can tell
 FEW_ROWS = 40  # in a class, below which DeLong's interval is too narrow
 
 
@@ -28,6 +30,7 @@ class Estimate:
     se: float | None = None
     size: float = 0.0  # of a proportion: the number of independent rows that would be as precise
     grain: float = 0.0  # the variance that a paired difference keeps even if no row disagrees
+    bias: float = 0.0  # about how much too high the value is, on average
     influence: Influence | None = None
 
     @classmethod
@@ -51,6 +54,7 @@ class Linear(NamedTuple):
     value: float
     variance: float  # if the rows were independent
     influence: Influence
+    bias: float = 0.0
 
     @classmethod
     def of_rows(cls, value: float, influence: Array, design: Design) -> "Linear":
@@ -91,7 +95,7 @@ def group_reach(groups: Array, level: float) -> Array:
 
 def wilson(share: Any, size: Any, reach: Any) -> tuple[Array, Array]:
     with np.errstate(all="ignore"):
-        pull = reach**2 / size
+        pull = reach**2 / np.minimum(size, _LARGEST_SIZE)
         centre = (share + pull / 2) / (1 + pull)
         half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
@@ -109,17 +113,22 @@ def method_name(name: str, design: Design) -> str:
     return f"{name}, allowing for {' and '.join(allowances)}" if allowances else name
 
 
-def bounded(linear: Linear, design: Design, units: float) -> Estimate:
+def bounded(
+    linear: Linear, design: Design, units: float, extra_variance: float = 0.0, steadying: float = 0.5
+) -> Estimate:
     """Wilson's interval on the effective size, for a statistic in [0, 1] that rests on `units` units.
 
-    The size that the variance implies is steadied by one unit at either end of the range.
+    The size that the variance implies is steadied by `steadying` units at the far end of the range. The
+    lower end allows for the statistic's bias.
     """
     value = min(max(linear.value, 0.0), 1.0)
     variance, reach, _ = Uncertainty.of(linear, design)
-    size = (value * (1 - value) + 1 / units) / (variance + 1 / units**2)
-    low, high = wilson(value, size, reach)
+    if linear.variance <= NO_SPREAD:  # nothing shows how alike a group's rows are
+        units = min(units, design.effective_size)
+    size = (value * (1 - value) + steadying / units) / (variance + extra_variance + steadying / units**2)
+    (low, _), (_, high) = wilson(np.array([max(value - linear.bias, 0), value]), size, reach)
     method = method_name("Wilson on the effective size", design)
-    return estimate(linear._replace(value=value), low, high, method, grain=1 / units**2)
+    return estimate(linear._replace(value=value), low, high, method, grain=1 / units**2, bias=linear.bias)
 
 
 def auc_interval(linear: Linear, design: Design, negatives: float, positives: float) -> Estimate:
@@ -128,10 +137,10 @@ def auc_interval(linear: Linear, design: Design, negatives: float, positives: fl
     variance, reach, _ = Uncertainty.of(linear, design)
     low = high = value
     method = "DeLong, logit scale"
-    if spread := variance > 1e-30 and 0 < value < 1:
+    if spread := variance > NO_SPREAD and 0 < value < 1:
         half = reach * math.sqrt(variance) / (value * (1 - value))
         low, high = sigmoid(logit(value) + np.array([-half, half]))
-    if not spread or min(negatives, positives) < FEW_ROWS:
+    if not spread or min(negatives, positives) < FEW_ROWS - 1e-9:
         wide = _newcombe(value, negatives, positives, float(quantile(design.level)))
         low, high = np.minimum(low, wide[0]), np.maximum(high, wide[1])
         method = "DeLong, widened to Newcombe's score interval"
@@ -163,16 +172,18 @@ def loss_interval(linear: Linear, design: Design, surprise: float, most: float =
     """For a mean loss, whose spread rests on rare confident mistakes that the sample may lack.
 
     Each end is that of a gamma distribution (Wilson and Hilferty's form). The upper end allows for half
-    a row more that loses `surprise`, after Fay and Feuer.
+    a row more that loses `surprise`, after Fay and Feuer; the lower, for an unseen share that loses nothing.
     """
     variance, reach, _ = Uncertainty.of(linear, design)
-    unseen = surprise / design.effective_size
+    linear = linear._replace(value=min(linear.value, most))
+    unseen = surprise / design.effective_rows
 
     def gamma(mean: float, variance: float, reach: float) -> float:
         ninth = variance / mean**2 / 9 if mean > 1e-100 else 0.0
         return mean * float(np.maximum(1 - ninth + reach * math.sqrt(ninth), 0)) ** 3
 
-    low = gamma(linear.value, variance, -reach)
+    share = wilson(1, design.effective_rows, reach)[0]
+    low = np.minimum(gamma(linear.value, variance, -reach), linear.value * share)
     high = min(max(gamma(linear.value + unseen / 2, variance + unseen**2 / 2, reach), linear.value), most)
     return estimate(linear, low, high, method_name("gamma", design), grain=unseen**2)
 

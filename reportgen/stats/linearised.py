@@ -25,8 +25,8 @@ class Linearised:
         self.metrics, self.counts, self.padding = metrics, counts, padding
         # Complex division rounds differently, and 4 / 5 must be exactly 0.8 to meet a gate.
         self.values = np.array([formula(Counts(*counts)) for formula in formulas])
-        self.slopes = gradient(formulas, counts)[1]
-        self.smooth_values, self.smooth_slopes = gradient(formulas, counts + padding)
+        values, slopes = gradient(formulas, np.array([counts, counts + padding]))
+        self.slopes, self.smooth_values, self.smooth_slopes = slopes[0], values[1], slopes[1]
 
     def telling_slopes(
         self, axis: int | tuple[int, int], used: Callable[[Array], Array] | None = None
@@ -37,7 +37,7 @@ class Linearised:
         """
         spread = used(self.slopes) if used else (self.slopes**2 * self.counts).sum(axis=axis)
         telling = np.expand_dims(spread * self.counts.sum() > 1e-20, axis)
-        return np.where(telling, self.slopes, self.smooth_slopes)
+        return np.asarray(np.where(telling, self.slopes, self.smooth_slopes))
 
     def unpadded_share(self, axis: int | tuple[int, int]) -> Array:
         """How much of the mass that each formula reads is real."""
@@ -45,6 +45,13 @@ class Linearised:
         return ratio(
             (reads * self.counts).sum(axis=axis), (reads * (self.counts + self.padding)).sum(axis=axis)
         )
+
+    def extra_variance(self, squares: Array, row_mass: Array, axis: int | tuple[int, int]) -> Array:
+        """One more row of the kind that the variance mostly comes from. A proportion needs none."""
+        parts = self.smooth_slopes**2 * squares
+        typical = ratio((parts * (self.smooth_slopes * row_mass) ** 2).sum(axis=axis), parts.sum(axis=axis))
+        typical[[metric.proportion for metric in self.metrics]] = 0
+        return np.asarray(np.fmax(typical, 0))
 
     def grains(self, row_mass: Array) -> Array:
         """The squared effect of one row of each true class changing its answer."""

@@ -30,19 +30,23 @@ class _Average:
     """A weighted mean of statistics, gathered one class at a time so that memory stays flat."""
 
     def __init__(self) -> None:
-        self.value = self.weight = 0.0
+        self.value = self.bias = self.weight = 0.0
         self.influence: Array = np.zeros(())
 
-    def add(self, value: float, influence: Array, weight: float = 1.0) -> None:
+    def add(self, value: float, influence: Array, bias: float, weight: float) -> None:
         self.value += weight * value
+        self.bias += weight * bias
         self.weight += weight
         self.influence = self.influence + (influence if weight == 1 else weight * influence)
 
     def estimate(self, name: str, design: Design, units: float) -> Estimate:
         if not self.weight:
             return Estimate.undefined(METRICS[name])
-        linear = Linear.of_rows(self.value / self.weight, self.influence / self.weight, design)
-        return bounded(linear, design, units)
+        influence = self.influence / self.weight
+        linear = Linear.of_rows(self.value / self.weight, influence, design)
+        linear = linear._replace(bias=self.bias / self.weight)
+        steadying = 0.125 if name.startswith("roc_auc") else 0.5  # a row is seldom ranked wholly wrong
+        return bounded(linear, design, units, design.extra_variance(influence), steadying)
 
 
 def class_rankings(
@@ -53,15 +57,15 @@ def class_rankings(
     support = sums(truth, classes, design.mass) if single else np.zeros(0)
     evened = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
 
-    def rank(k: int) -> tuple[Estimates, dict[str, tuple[float, Array]], float, T]:
+    def rank(k: int) -> tuple[Estimates, dict[str, tuple[float, Array, float]], float, T]:
         tally = Tally(scores[k], truth == k if single else truth[k], design, keep_rows=True)
         estimates, linear = ranking_estimates(tally)
-        parts = {name: (part.value, part.influence()) for name, part in linear.items()}
+        parts = {name: (part.value, part.influence(), part.bias) for name, part in linear.items()}
         if single and tally.both_classes:
-            parts["pairs"] = _against_each(tally, truth, support, evened)
+            parts["pairs"] = *_against_each(tally, truth, support, evened), 0.0
         # Pairing a class's figures is rare, so its tally is rebuilt then rather than kept.
         light = {name: replace(e, influence=partial(influence, k, name)) for name, e in estimates.items()}
-        return light, parts, float(tally.effective_sizes[1]), keep(tally)
+        return light, parts, float(tally.effective_rows[1]), keep(tally)
 
     def influence(k: int, name: str) -> Array:
         return rank(k)[1][name][1]
@@ -86,7 +90,7 @@ def class_rankings(
         by_size.influence = by_size.influence + own[truth] - by_size.value / by_size.weight
     occurring = [size for size in sizes if size]
     units = len(occurring) ** 2 / sum(1 / size for size in occurring) if occurring else 0.0
-    units = min(units, design.effective_size)
+    units = min(units, design.effective_rows)
     found.averages.update({name: average.estimate(name, design, units) for name, average in averages.items()})
     return found
 

@@ -47,7 +47,8 @@ def average_precision(tally: Tally) -> Linear:
         return pull
 
     value = sums[-1, 0] / tally.totals[1]
-    return Terms(tally, terms).linear(value, [0, value], 1 / tally.totals[1])
+    bias = float(sums[-1, 2] / tally.effective_rows[1])  # each positive row counts towards its own precision
+    return Terms(tally, terms).linear(value, [0, value], 1 / tally.totals[1])._replace(bias=bias)
 
 
 def ranking_estimates(tally: Tally) -> tuple[Estimates, dict[str, Linear]]:
