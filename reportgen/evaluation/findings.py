@@ -180,7 +180,7 @@ class _Model:
             f"({w.percent(null)}; {w.p_value(gap['p'])})."
         )
         if null == 1:
-            text += " Every row has that answer, so no model could do better."
+            text += " Every row has that answer, so no model can beat it here."
             return _Found(code, "caution", text, "Evaluate on rows whose answers differ.")
         if _above(self.metrics.get(self.auc), 0.5):
             culprit, remedy = "The threshold", "Choose the threshold"
@@ -225,7 +225,7 @@ class _Model:
             return _Found(code, "note", text, action)
         if not unranked:
             return _Found(code, "note", text, "Move the threshold to where the scores are.")
-        if self.task != "binary" and max(unranked) < _MISSED_BY_CHANCE:
+        if max(unranked) < _MISSED_BY_CHANCE:
             return _Found(code, "note", text, f"Evaluate on more rows of {them}, as this may be chance.")
         return _Found(code, "alarm", text, f"Check that the model was trained on enough rows of {them}.")
 

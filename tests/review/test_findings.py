@@ -208,7 +208,7 @@ def test_a_dominant_class_is_no_leak():
 
 def test_class_never_predicted():
     code = "class_never_predicted"
-    assert said(code, cells(50, 0, 3, 0), PREDICTED) == "alarm: “1” occurs but is never predicted."
+    assert said(code, cells(50, 0, 5, 0), PREDICTED) == "alarm: “1” occurs but is never predicted."
     assert said(code, cells(50, 0, 30, 0)) == "note: “1” occurs but is never predicted at threshold 0.5."
     assert (
         said(code, pairs(aa=50, ba=20, ca=20), PREDICTED)

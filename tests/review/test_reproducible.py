@@ -94,16 +94,14 @@ def test_a_fit_is_the_same_on_any_number_of_cores(tmp_path):
     assert filecmp.cmp(tmp_path / "all", tmp_path / "one", shallow=False)
 
 
-@pytest.mark.parametrize("way", ["absolute", "home", "up"])
-def test_no_output_tells_where_it_was_made(tmp_path, way):
+def test_no_output_tells_where_it_was_made(tmp_path):
     home = tmp_path / "homes" / "jdoe"
-    data = {"absolute": home, "home": "~", "up": "../../homes/jdoe"}[way]
     project(home / "rows.yaml", calibrated(100) | {"id": range(100), "fold": [1, 2] * 50})
     config = project(
         tmp_path / "work" / "secret-project" / "c.yaml",
-        dataset={"path": f"{data}/rows.csv", "target": "y", "id": "id"},
-        model={"score": "s", "path": f"{data}/row*.csv"},
-        cross_validation={"path": f"{data}/rows.csv", "fold": "fold"},
+        dataset={"path": str(home / "rows.csv"), "target": "y", "id": "id"},
+        model={"score": "s", "path": "~/row*.csv"},
+        cross_validation={"path": "../../homes/jdoe/rows.csv", "fold": "fold"},
     )
     done = command(
         "run", config, *outputs(tmp_path / "out"), cwd=tmp_path, env=os.environ | {"HOME": str(home)}
