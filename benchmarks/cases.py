@@ -1,11 +1,15 @@
 """The features to time. Each case turns its name and a size into jobs, by the way they are called."""
 
+import base64
+import gzip
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from benchmarks.measure import OUTPUTS, REPORTGEN, Job, module, run_job, write_config
 from benchmarks.tables import Table
+from reportgen.results import pack
 
 SMALL, LARGE = 1_000, 1_000_000
 COMMAND, API, REFERENCE = "command", "API", "reference"
@@ -75,18 +79,18 @@ class Site(Case):
     """The size is in reports: copies of one real page, as histories of ten versions."""
 
     def jobs(self, name: str, size: int) -> Jobs:
-        title, version = "TitleToReplace", "VersionToReplace"
-        report = Report(config={"title": title, "card": {"version": version}})
-        original = report.jobs(f"{name}-original", SMALL)[COMMAND]
+        original = Report().jobs(f"{name}-original", SMALL)[COMMAND]
         original.time()
         if original.seconds is None or original.output is None:
             return {COMMAND: original}
         page = original.output.read_text(encoding="utf-8")
+        packed = page.partition('id="reportgen-results">')[2].partition("<")[0]
+        results = json.loads(gzip.decompress(base64.b64decode(packed)))
         reports, site = OUTPUTS / f"{name}-reports", OUTPUTS / name
         reports.mkdir(exist_ok=True)
         for number in range(size):
-            copy = page.replace(title, f"Model {number // 10}").replace(version, f"1.{number % 10}")
-            (reports / f"{number}.html").write_text(copy, encoding="utf-8")
+            changed = results | {"title": f"Model {number // 10}", "card": {"version": f"1.{number % 10}"}}
+            (reports / f"{number}.html").write_text(page.replace(packed, pack(changed)), encoding="utf-8")
         return {COMMAND: Job([REPORTGEN, "site", reports, "-o", site], site)}
 
 

@@ -80,6 +80,4 @@ def _end_with(parent: int) -> None:
 def _end_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(OSError):  # none of it is left
-            os.killpg(
-                leader, signal.SIGTERM
-            )  # which spares the trackers that free the workers' shared memory
+            os.killpg(leader, signal.SIGTERM)  # spares the trackers that free the workers' shared memory

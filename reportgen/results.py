@@ -108,6 +108,11 @@ def figures(estimates: Estimates) -> Metrics:
     return {name: figure(estimate) for name, estimate in estimates.items()}
 
 
+def honest(holder: Data) -> Metrics:
+    """A model's, threshold's, class's or slice's metrics, cross-fitted where the threshold was tuned here."""
+    return {**holder["metrics"], **holder.get("cross_fitted", {})}
+
+
 def to_json(results: Results) -> str:
     return json.dumps(results, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.support import calibrated
+from tests.support import ROOT, calibrated
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
 pytestmark = [
@@ -133,3 +133,14 @@ def test_what_cannot_be_done_is_refused_by_name(spark, config, message):
     )
     with pytest.raises(reportgen.ReportgenError, match=message):
         reportgen.evaluate({"dataset": {"target": "y"}, "model": {"score": "s"}} | config, frame)
+
+
+def test_the_example_in_the_docs(spark, tmp_path):
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    example = page.partition("## Spark")[2].partition("```python")[2].partition("```")[0]
+    pd.DataFrame({"label": [0, 1], "probability": [0.2, 0.7], "region": "north"}).to_parquet(
+        tmp_path / "scored"
+    )
+    names = {"reportgen": reportgen, "spark": spark}
+    exec(example.replace('"scored"', repr(str(tmp_path / "scored"))), names)
+    assert names["report"].to_dict()["models"][0]["confusion"] == [[1, 0], [0, 1]]

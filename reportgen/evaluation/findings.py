@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from .. import wording as w
-from ..results import Data, Finding, Results
+from ..results import Data, Finding, Results, honest
 from ..stats.catalogue import METRICS
 from ..stats.distributions import quantile
 from .assessment import Assessment
@@ -111,10 +111,6 @@ def _name(results: Results, label: str) -> str:
     return w.named(results["names"][label])
 
 
-def _honest(holder: Data) -> Data:
-    return {**holder["metrics"], **holder.get("cross_fitted", {})}
-
-
 def _above(figure: Mapping[str, Any] | None, level: float | None) -> bool:
     """Whether the whole interval lies above a level."""
     low = (figure or {}).get("low")
@@ -128,7 +124,8 @@ class _Model:
     model: Assessment
 
     def __post_init__(self) -> None:
-        self.task, self.metrics = self.results["task"], _honest(self.data)
+        self.task = self.results["task"]
+        self.metrics: Data = dict(honest(self.data))
         self.auc = next((n for n in ("roc_auc", "roc_auc_ovr", "roc_auc_macro") if n in self.metrics), "")
         self.sizes: dict[str, float] = self.results["data"]["effective_counts"]
 
@@ -200,7 +197,7 @@ class _Model:
     def _follows_truth(self) -> str:
         if self.task != "multilabel":
             return f"with {self._shown('mcc')}" if _above(self.metrics["mcc"], 0) else ""
-        labels = list(map(_honest, self.data["per_class"].values()))
+        labels = list(map(honest, self.data["per_class"].values()))
         told = sum(_above(own["recall"], own["fpr"].get("high")) for own in labels)
         return f"on {told} of {w.plural(len(labels), 'label')}" if 2 * told >= len(labels) else ""
 
@@ -234,7 +231,7 @@ class _Model:
         for column, slices in self.data.get("slices", {}).items():
             for label, entry in slices.items():
                 for test in entry["weak"]:
-                    name, own = test["metric"], _honest(entry)[test["metric"]]
+                    name, own = test["metric"], honest(entry)[test["metric"]]
                     gap = test["rest"] - own["value"]
                     text = (
                         f"{METRICS[name].title} is {w.value(name, own)} where {column} is {w.named(label)}, "

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import wording as w
+from ..results import honest
 from ..stats.catalogue import METRICS
 from .chart import (
     GREY,
@@ -16,7 +17,7 @@ from .chart import (
     whiskers,
 )
 from .score_charts import own
-from .view import View, honest
+from .view import View
 
 if TYPE_CHECKING:
     pass

@@ -9,10 +9,10 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoesca
 from markupsafe import Markup
 
 from .. import wording
+from ..results import honest
 from ..stats.catalogue import METRICS
 from ..version import VERSION
 from . import chart, formulas, leads, tables, verdict
-from .view import honest
 
 _ALWAYS_USED = (
     "page macros summary data null-accuracy confusion-matrix metrics thresholds curves calibration "

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from .. import wording as w
-from ..results import Data
+from ..results import Data, honest
 from .verdict import at_operating_point, catches, ranking, standing, sure_differences
-from .view import View, honest
+from .view import View
 
 
 def each(view: View, say: Callable[[View, Data], str], models: list[Data]) -> list[str]:

@@ -3,10 +3,10 @@
 import re
 
 from .. import wording as w
-from ..results import Results
+from ..results import Results, honest
 from ..stats.catalogue import METRICS
 from .verdict import gate_line, verdict
-from .view import View, honest
+from .view import View
 
 _FINDINGS = 5
 
@@ -90,5 +90,6 @@ def _escaped(text: str) -> str:
     """One line in which nothing is markup, a link or a mention."""
     text = " ".join(printable(text.replace("\t", " ")).split())
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = re.sub(r"[\\`*_\[\]|~$#]|^[-+](?= )|(?<=^\d)[.)](?= )|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
+    text = re.sub(r"[\\`*_\[\]|~$#]|^[-+](?= )|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
+    text = re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)  # which would open a numbered list
     return text.replace("@", "@&#8203;")

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from .. import wording as w
-from ..results import Data
+from ..results import Data, honest
 from ..stats.catalogue import METRICS
 from .chart import WIDTH, Chart
 from .class_charts import TABLE_CLASSES
-from .view import View, honest
+from .view import View
 
 _WORST_CLASSES = 12
 _CLASS_ROWS = 1000  # over all models; the rest are in the downloads

@@ -1,9 +1,9 @@
 """The answer in a sentence or two. A claim is made only where an interval or a test supports it."""
 
 from .. import wording as w
-from ..results import Data
+from ..results import Data, honest
 from ..stats.catalogue import METRICS
-from .view import View, honest
+from .view import View
 
 
 def verdict(view: View) -> str:

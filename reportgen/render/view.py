@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from .. import wording as w
-from ..results import Data, Metrics, Results
+from ..results import Data, Results, honest
 from ..stats.catalogue import METRICS
 
 _HEADLINES = {
@@ -13,11 +13,6 @@ _HEADLINES = {
     "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
 }
 _AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
-
-
-def honest(holder: Data) -> Metrics:
-    """A model's, threshold's, class's or slice's metrics, cross-fitted where the threshold was tuned here."""
-    return holder["metrics"] | holder.get("cross_fitted", {})  # type: ignore[no-any-return]
 
 
 class View:

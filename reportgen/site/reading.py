@@ -18,8 +18,8 @@ from .. import wording as w
 from ..errors import ReportgenError
 from ..labels import tidy
 from ..render.verdict import gate_line
-from ..render.view import View, honest
-from ..results import SCHEMA, Metrics, Results
+from ..render.view import View
+from ..results import SCHEMA, Metrics, Results, honest
 from ..stats.catalogue import METRICS
 
 GENERATOR = "reportgen-site"  # in an index's head, so that it is never taken for a report

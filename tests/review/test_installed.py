@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from importlib import metadata
 
 import pytest
 
@@ -20,12 +19,16 @@ def call(*line, **options):
 
 
 def pip(*arguments):
-    """Offline, where this environment's setuptools can build a wheel."""
-    versions = [found.version for found in metadata.distributions(name="setuptools")]
-    offline = (
-        ["--no-index", "--no-build-isolation"] if versions and int(versions[0].split(".")[0]) > 70 else []
+    call(
+        sys.executable,
+        "-m",
+        "pip",
+        *arguments,
+        "--no-deps",
+        "--no-cache-dir",
+        "--no-index",
+        "--no-build-isolation",
     )
-    call(sys.executable, "-m", "pip", *arguments, "--no-deps", "--no-cache-dir", *offline)
 
 
 def files(folder):
