@@ -118,7 +118,7 @@ def _unknown_key(at: Location) -> str:
     by_key |= {"slices": "Slice", "thresholds": "Rule", "threshold": "Rule"}
     advice = suggestion(str(at[-1]), sections[by_key[parent]], "keys here")
     home = next((key for key in ("", "dataset", "model", "split") if at[-1] in sections[by_key[key]]), None)
-    if home is not None and not advice.startswith("Did"):
+    if home is not None and not advice.startswith(f"Did you mean '{str(at[-1])[:4]}"):
         advice = f"It belongs {f'under {home}' if home else 'at the top level'}."
     return f"Unknown key. {advice}"
 

@@ -102,15 +102,19 @@ class Loaded:
 
 def read_flags(column: Column) -> Array:
     """A multilabel column: 1 where the label is present, 0 where not, -1 where the cell is empty."""
+    rule = "A multilabel column holds 0 and 1, true and false, or yes and no."
     try:
         coded = column.labels(100)
-        names = coded.names
     except TooManyLabelsError as many:
-        names = many.examples
-    if names and not implied_pair(names):
         raise ReportgenError(
-            f"{column.place}: a multilabel column holds 0 and 1, true and false, or yes and no, not "
-            f"{listed(names, 5)}. Correct the cells, or rename the column if it is not a label."
+            f"{column.place}: it has {many.count:,} different values. {rule} Rename it if it is not a label."
+        ) from None
+    names = coded.names
+    if names and not implied_pair(names):
+        pair = max(IMPLIED_PAIRS, key=lambda pair: len(set(pair) & set(names)))
+        odd = np.array([name not in pair for name in names] + [False])[coded.codes]
+        column.refuse(
+            odd, f"does not belong here. {rule} Correct it, or rename a column that is not a label."
         )
     positives = {positive for _, positive in IMPLIED_PAIRS}
     return np.array([name in positives for name in names] + [-1], np.int8)[coded.codes]

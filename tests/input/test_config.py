@@ -56,7 +56,7 @@ def test_paths_start_from_the_configs_folder():
     ("line", "words"),
     [
         ("treshold: 0.5", "Did you mean 'thresholds'?"),
-        ("positive: 1", "It belongs under dataset."),
+        ("features: [a]", "It belongs under dataset."),
         ("model: {score: t}", "already set on line 2"),
         ("thresholds: [30]", "30 is not a probability"),
         ("thresholds: [{minimize: expected_cost}]", "costs"),

@@ -141,7 +141,7 @@ def test_multilabel_patterns(prefix, key):
 @pytest.mark.parametrize(
     ("change", "classes", "words"),
     [
-        ({"a": [1, 2, 0]}, None, "holds 0 and 1"),
+        ({"a": [1, 2, 0]}, None, "index 1, column 'a': '2' does not belong"),
         ({"a": [1, None, 0]}, None, "label is missing"),
         ({"c": [1, 0, 0]}, ["a", "b", "c"], "no score column for 'c'"),
         ({}, ["a", "c"], "no column for 'c'"),
