@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+from sklearn.pipeline import Pipeline
 
 from ..predictions import Output, Surface
 from ..stats.arrays import Array
@@ -23,27 +25,22 @@ class Fitted:
     by_name: bool = True  # False for one that was fitted on a bare array
 
     def output(self, features: pd.DataFrame) -> Output:
-        classifier, positions = self.classifier, self.positions
+        classifier = self.classifier
         given = features if self.by_name else features.to_numpy()
+        own = self._predicted(given) if _holds_threshold(classifier) else None
         if hasattr(classifier, "predict_proba"):
             return from_class_scores(
-                self._spread(classifier.predict_proba(given), 0.0), Scale.PROBABILITY, None
+                self._spread(classifier.predict_proba(given), 0.0), Scale.PROBABILITY, own
             )
-        margins = (
-            np.asarray(classifier.decision_function(given))
-            if hasattr(classifier, "decision_function")
-            else None
-        )
-        if margins is not None and margins.ndim == 1 and self.classes == 2:
-            return Output(scores=_finite(margins if positions[1] == 1 else -margins), scale=Scale.RAW)
-        position = dict(zip(np.asarray(classifier.classes_).tolist(), positions.tolist()))
-        predicted = np.array(
-            [position[label] for label in np.ravel(classifier.predict(given)).tolist()], np.int16
-        )
-        if margins is None or getattr(classifier, "decision_function_shape", "") == "ovo":
-            return Output(predicted)
+        if not hasattr(classifier, "decision_function"):
+            return Output(self._predicted(given))
+        margins = np.asarray(classifier.decision_function(given))
+        if margins.ndim == 1 and self.classes == 2:
+            return Output(own, _finite(margins if self.positions[1] == 1 else -margins), scale=Scale.RAW)
+        if getattr(classifier, "decision_function_shape", "") == "ovo":  # a column for each pair of classes
+            return Output(self._predicted(given))
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-        return from_class_scores(self._spread(margins, margins.min() - 1), Scale.RAW, predicted)
+        return from_class_scores(self._spread(margins, margins.min() - 1), Scale.RAW, self._predicted(given))
 
     def surface(self, features: pd.DataFrame, truth: Array) -> Surface | None:
         """The answers over the plane, if there are just two numeric features."""
@@ -67,12 +64,27 @@ class Fitted:
             list(features.columns), x, y, values.reshape(_GRID, _GRID), points[:, shown], truth[shown]
         )
 
+    def _predicted(self, given: Any) -> Array:
+        position = dict(zip(np.asarray(self.classifier.classes_).tolist(), self.positions.tolist()))
+        return np.array(
+            [position[label] for label in np.ravel(self.classifier.predict(given)).tolist()], np.int16
+        )
+
     def _spread(self, columns: Any, unseen: float) -> Array:
         """Its columns (rows, classes_) as (K, rows), with `unseen` for a class that it never learnt."""
         columns = _finite(np.asarray(columns))
         scores = np.full((self.classes, len(columns)), unseen, columns.dtype)
         scores[self.positions] = columns.T
         return scores
+
+
+def _holds_threshold(classifier: Any) -> bool:
+    """Whether it decides at a threshold of its own, alone or at the end of a pipeline or a search."""
+    if isinstance(classifier, Pipeline):
+        return _holds_threshold(classifier[-1])
+    if hasattr(classifier, "best_estimator_"):
+        return _holds_threshold(classifier.best_estimator_)
+    return isinstance(classifier, FixedThresholdClassifier | TunedThresholdClassifierCV)
 
 
 def _finite(scores: Array) -> Array:

@@ -9,11 +9,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 from skops.io import dump
+
+from tests.support import calibrated, results
 
 from ..support import results
 from .helpers import from_file, metric, patients, refused, write
@@ -143,3 +145,13 @@ def test_a_file_must_hold_one_fitted_model():
     write("n.skops", "x")
     with refused("2 files match"):
         results(TABLE, {"file": "*.skops"})
+
+
+def test_a_model_with_its_own_threshold_is_judged_by_its_own_labels():
+    table = pd.DataFrame(calibrated(300))
+    model = make_pipeline(FixedThresholdClassifier(LogisticRegression(), threshold=0.2)).fit(
+        table[["s"]], table.y
+    )
+    found = results(table, {"estimator": model})["models"][0]
+    assert found["confusion"] == pd.crosstab(table.y, model.predict(table[["s"]])).to_numpy().tolist()
+    assert found["confusion"] != found["thresholds"][0]["confusion"]
