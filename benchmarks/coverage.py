@@ -60,9 +60,8 @@ def summary(cells):
     by_design = [fmean(c.rate for c in cells if c.judged and c.design == design) for design in DESIGNS]
     test = cells[0].kind == "test"
     worst = max if test else min
-    # One setting's false-alarm rate has a standard error of half a point, so each design's mean is judged.
     met = (
-        max(by_design) <= MOST_ALARMS
+        max(rates) <= MOST_ALARMS
         if test
         else min(rates) >= LEAST_COVERAGE and MEAN_COVERAGE[0] <= fmean(rates) <= MEAN_COVERAGE[1]
     )
