@@ -3,6 +3,7 @@ from pathlib import Path
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier, VotingClassifier
@@ -15,9 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 from skops.io import dump
 
-from tests.support import calibrated, results
-
-from ..support import results
+from ..support import calibrated, results
 from .helpers import from_file, metric, patients, refused, write
 
 pytestmark = pytest.mark.usefixtures("one_thread")
