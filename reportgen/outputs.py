@@ -37,8 +37,9 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
             drafts[path] = final.with_name(f".reportgen-{os.urandom(8).hex()}.tmp")
             with drafts[path].open("wb") as file:
                 file.write(encoded[path])
-                file.flush()
-                os.fsync(file.fileno())
+                if final.exists():  # a power cut must not trade an earlier file for an unwritten one
+                    file.flush()
+                    os.fsync(file.fileno())
         for path, final in finals.items():
             if final.is_dir():
                 raise ReportgenError(f"{path}: this is a folder. Give a file's name.")

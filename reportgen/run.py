@@ -3,22 +3,22 @@
 import os
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy  # noqa: F401  (imported once, before the fork, for both processes)
 
 from . import progress
-from .children import CAN_FORK, Child, ChildError, Send
+from .children import Child, ChildError, Send
 from .destinations import Paths, destinations
 from .errors import BUG, DONE, GATE_FAILED, WRONG_INPUT, ReportgenError, bug_report
 from .outputs import refuse_inputs, write_all
 from .pipeline import Evaluation, evaluation_of
 
 if TYPE_CHECKING:
-    from .render.page import Job
     from .results import Results
     from .terminal import ProgressDisplay
 
@@ -119,33 +119,18 @@ def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
 
 
 def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
+    from .painters import paint_on_all_cores
     from .render import summaries
+    from .render.environment import compile_templates
     from .render.page import Page
     from .results import to_json
 
     page = Page(evaluation.results, evaluation.surfaces)
-    contents: dict[Path, str | bytes] = {paths["page"]: page.html(_paint_on_all_cores)}
+    contents: dict[Path, str | bytes] = {
+        paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=compile_templates))
+    }
     writers: dict[str, Callable[..., str]] = {"json": to_json, "markdown": summaries.markdown}
     contents |= {paths[kind]: write(evaluation.results) for kind, write in writers.items() if kind in paths}
     if "figures" in paths:
-        contents |= {paths["figures"] / name: png for name, png in page.figures(_paint_on_all_cores).items()}
+        contents |= {paths["figures"] / name: png for name, png in page.figures(paint_on_all_cores).items()}
     return contents
-
-
-def _paint_on_all_cores(jobs: "Sequence[Job]") -> list[bytes]:
-    from .render.environment import compile_templates
-    from .render.page import paint_all
-
-    cores = min(len(os.sched_getaffinity(0)), len(jobs), 4) if CAN_FORK else 1
-    if cores < 2:
-        return paint_all(jobs)
-    images = [b""] * len(jobs)
-    with ExitStack() as stack:
-        painters = [
-            stack.enter_context(Child(lambda send, n: send(paint_all(jobs[n::cores])), n))
-            for n in range(cores)
-        ]
-        compile_templates()
-        for number, painter in enumerate(painters):
-            images[number::cores] = painter.receive()
-    return images

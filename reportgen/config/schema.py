@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Discriminator,
     Field,
+    PlainSerializer,
     PrivateAttr,
     Tag,
     WithJsonSchema,
@@ -255,9 +256,16 @@ def _slice(value: Any) -> Any:
     return value if isinstance(value, dict | Slice) else {"column": value}
 
 
+def _briefly(parts: list[Slice]) -> Any:
+    """As people write it: a bare name wherever that is enough."""
+    written = [part.model_dump() if part.bins else part.column for part in parts]
+    return written[0] if len(written) == 1 else written
+
+
 SlicePart = Annotated[Slice, BeforeValidator(_slice, json_schema_input_type=Slice | str)]
 Slicing = Annotated[
     list[SlicePart],
+    PlainSerializer(_briefly),
     Field(min_length=1, max_length=limits.SLICE_COLUMNS),
     BeforeValidator(_as_list, json_schema_input_type=list[SlicePart] | SlicePart),
 ]

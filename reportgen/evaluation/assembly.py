@@ -36,7 +36,7 @@ def assess(config: Config, given: Predictions) -> Results:
     models = []
     for index, run in enumerate(runs):
         announce(f"Measuring {run.name}")
-        scores = Scores(setting, predictions.sample(run), paired=len(runs) > 1, drawn=True)
+        scores = Scores(setting, predictions.sample(run), paired=len(runs) > 1)
         points = thresholds.points(config, predictions, index, scores, tuning_folds)
         models.append(
             Assessment(run.name, scores, points if run.output.predicted is None else [Point(), *points])

@@ -1,7 +1,5 @@
 """The tables behind the figures. None of them grows with the number of rows."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..results import Data, numbers
@@ -11,38 +9,26 @@ from ..stats.calibration import Reliability
 from ..stats.catalogue import named
 from ..stats.scales import Scale
 from ..stats.tally import Tally
+from .measures import Setting
+from .thresholds import Point
 
-if TYPE_CHECKING:
-    from .measures import Setting
-    from .thresholds import Point
-
-_HISTOGRAM_BINS = 40
 SWEPT = named("accuracy recall specificity fpr precision npv f1 mcc alert_rate")
 
 
-def class_curve(tally: Tally, points: int = 60) -> Data | None:
-    """The ROC and precision-recall curves, from the highest threshold down."""
-    if not tally.totals[1]:
-        return None
+def ranking_curve(tally: Tally, points: int) -> Data:
+    """The ROC and precision-recall curves from the highest threshold down, as precise as a figure shows."""
     at = tally.counts(curves.drawn_places(tally, points))
-    return {"fpr": counts.fpr(at), "recall": counts.recall(at), "precision": counts.precision(at)}
-
-
-def drawn(curve: Data) -> Data:
-    """To the precision that a figure shows."""
-    return {name: numbers(values.round(5)) for name, values in curve.items()}
+    return {f.__name__: numbers(f(at).round(5)) for f in (counts.fpr, counts.recall, counts.precision)}
 
 
 def histogram(tally: Tally, scale: Scale, marks: list[float]) -> Data:
     log_odds = curves.bunched(tally, scale)
-    bins = _HISTOGRAM_BINS // 2 if tally.design.rows < 1000 else _HISTOGRAM_BINS
-    edges = curves.spaced(*curves.score_range(tally, scale, log_odds, marks), bins + 1, log_odds)
-    edges = np.array([float(f"{edge:.12g}") for edge in edges])
+    edges = curves.histogram_edges(tally, scale, log_odds, marks)
     negatives, positives = map(numbers, curves.histogram(tally, scale, edges))
     return {"log_odds": log_odds, "edges": numbers(edges), "negatives": negatives, "positives": positives}
 
 
-def sweep(setting: "Setting", tally: Tally, scale: Scale, span: Data, points: "list[Point]") -> Data:
+def sweep(setting: Setting, tally: Tally, scale: Scale, span: Data, points: list[Point]) -> Data:
     """Counts and metrics at the configured thresholds, and on a grid over the histogram's `span`."""
     grid = curves.threshold_grid(span["edges"][0], span["edges"][-1], span["log_odds"])
     places = dict(zip(grid.tolist(), curves.places_at(tally, scale, grid).tolist()))

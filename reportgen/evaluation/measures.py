@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ..config.schema import Costs
 from ..predictions import Sample, Task
-from ..results import Data, Matrix
+from ..results import Matrix
 from ..stats import calibration, catalogue, cuts, many_classes
 from ..stats.arrays import Array
 from ..stats.calibration import Reliability
@@ -19,7 +18,6 @@ from ..stats.intervals import Estimate, Estimates
 from ..stats.many_classes import ClassRankings
 from ..stats.ranking import ranking_estimates
 from ..stats.tally import Tally
-from .curves import class_curve
 
 TUNED_HERE = "the threshold was tuned on these rows, which flatters it; see the cross-fitted figure"
 
@@ -117,9 +115,9 @@ class Decisions:
 class Scores:
     """The metrics that hold whatever the threshold."""
 
-    def __init__(self, setting: Setting, sample: Sample, paired: bool = False, drawn: bool = False) -> None:
+    def __init__(self, setting: Setting, sample: Sample, paired: bool = False) -> None:
         self.setting, self.sample, self.scale = setting, sample, sample.output.scale
-        self._paired, self._drawn = paired, drawn
+        self._paired = paired
 
     @cached_property
     def tally(self) -> Tally | None:
@@ -136,12 +134,11 @@ class Scores:
         return Reliability.of(self.tally, self.scale) if self.tally and self.scale.calibrated else None
 
     @cached_property
-    def rankings(self) -> ClassRankings[Data | None] | None:
+    def rankings(self) -> ClassRankings | None:
         sample = self.sample
         if self.setting.task == "binary" or sample.output.scores is None:
             return None
-        keep: Any = class_curve if self._drawn else lambda _: None
-        return many_classes.class_rankings(sample.output.scores, sample.truth, sample.design, keep)
+        return many_classes.class_rankings(sample.output.scores, sample.truth, sample.design)
 
     @cached_property
     def metrics(self) -> Estimates:

@@ -6,6 +6,7 @@ from ..predictions import ModelRun
 from ..results import Data, figures
 from ..stats import counts, cuts
 from ..stats.confusion import Confusion
+from ..stats.many_classes import class_tally
 from ..stats.tally import Tally
 from . import curves
 from .assessment import Assessment
@@ -45,13 +46,15 @@ def model_results(run: ModelRun, model: Assessment, baseline: Baseline, classes:
                 found["best_thresholds"] = {
                     name: _best(model, tally, name) for name in ("f1", "gmean", "youden")
                 }
-                found["curve"] = curves.drawn(curves.class_curve(tally, 150) or {})
+                found["curve"] = curves.ranking_curve(tally, 150)
                 found |= curves.gains(tally)
-    if scores.rankings:
+    if scores.rankings and (by_class := model.sample.output.scores) is not None:
         aucs = np.array([estimates["roc_auc"].value for estimates in scores.per_class])
         ranked = [int(k) for k in np.argsort(aucs, kind="stable") if not np.isnan(aucs[k])]
         shown = sorted(ranked) if len(classes) <= _ALL_CURVES else ranked[:_CURVES]
-        found["class_curves"] = {classes[k]: curves.drawn(scores.rankings.kept[k] or {}) for k in shown}
+        truth, design = model.sample.truth, model.sample.design
+        tallies = ((k, class_tally(by_class, truth, k, design)) for k in shown)
+        found["class_curves"] = {classes[k]: curves.ranking_curve(own, 60) for k, own in tallies}
     return found
 
 

@@ -13,7 +13,7 @@ from .view import View
 
 _WORST_CLASSES = 12
 _CLASS_ROWS = 1000  # over all models; the rest are in the downloads
-_SLICE_ROWS = 120  # in one table
+_SLICE_ROWS = 40  # of one model in one table
 EXPLORED = "recall specificity precision accuracy f1 mcc alert_rate expected_cost"
 
 
@@ -53,7 +53,7 @@ def slice_table(view: View, column: str) -> Data:
     wanted = "recall specificity precision" if view.binary else "accuracy f1_macro"
     names = view.present(f"{wanted} {view.auc}")
     labels = list(view.models[0]["slices"][column])
-    room = max(_SLICE_ROWS // len(view.models), 1)
+    room = max(_SLICE_ROWS // len(view.models), _SLICE_ROWS // 2)
     if hidden := max(len(labels) - room, 0):
         entries = {label: [model["slices"][column][label] for model in view.models] for label in labels}
         labels = sorted(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from .. import wording as w
 from ..errors import ReportgenError
+from ..painters import paint_on_all_cores
 from ..render.environment import environment
-from ..render.page import paint_all
 from .folder import INDEX, Folder
 from .history import histories
 from .reading import GENERATOR, read_reports
@@ -23,7 +23,7 @@ def build_site(reports: Sequence[Path], output: Path) -> str:
         )
     titled = histories(found.values())
     charts = [chart for history in titled if (chart := trend(history))]
-    images = paint_all([(chart, None) for chart in charts]) if charts else []
+    images = paint_on_all_cores([(chart, None) for chart in charts]) if charts else []
     template = environment().get_template("site.html")
     index = template.render(histories=titled, charts=charts, images=images, generator=GENERATOR)
     pages = {entry.address: entry.page for entry in found.values()}

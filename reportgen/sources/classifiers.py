@@ -46,23 +46,31 @@ def build(estimator: Any, params: dict[str, Any], seed: int, where: str) -> Any:
         return classifier.set_params(**dict.fromkeys(unset, seed))
 
 
-def with_preprocessing(name: str, classifier: Any, numeric: list[str], categorical: list[str]) -> Any:
-    """A named classifier behind the imputing, scaling and encoding that it needs."""
+def with_preprocessing(
+    name: str, classifier: Any, complete: list[str], gappy: list[str], categorical: list[str]
+) -> Any:
+    """A named classifier behind the imputing, scaling and encoding that it needs.
+
+    Only the `gappy` numeric features are imputed, since medians take longer than the fit itself.
+    """
     from sklearn.compose import ColumnTransformer
     from sklearn.impute import SimpleImputer
     from sklearn.pipeline import Pipeline, make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-    numbers: Any = "passthrough"  # trees take empty cells and any scale
+    scaled: Any = "passthrough"  # trees take empty cells and any scale
+    imputed: Any = "passthrough"
     if name in ("logistic_regression", "svm"):
         imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-        numbers = make_pipeline(imputer, StandardScaler())
+        scaled, imputed = StandardScaler(), make_pipeline(imputer, StandardScaler())
     if name == "svm":
         from sklearn.calibration import CalibratedClassifierCV
 
         classifier = CalibratedClassifierCV(classifier, cv=SVM_FOLDS, ensemble=False)
     encoder = OneHotEncoder(handle_unknown="ignore", max_categories=_MOST_CATEGORIES, sparse_output=False)
-    columns = ColumnTransformer([("numbers", numbers, numeric), ("categories", encoder, categorical)])
+    columns = ColumnTransformer(
+        [("complete", scaled, complete), ("gappy", imputed, gappy), ("categories", encoder, categorical)]
+    )
     return Pipeline([("columns", columns), ("classifier", classifier)])
 
 

@@ -82,19 +82,12 @@ class Column:
         return Coded(_recode(encoded, lookups, len(self), len(names)), names)
 
     def keys(self) -> tuple[Array, pa.Array]:
-        """As `labels`, for ids and groups, of which there may be millions. The names are sorted."""
-        import pyarrow.compute as pc
-
+        """As `labels`, for ids and groups, of which there may be millions."""
         encoded = [self._encoded(part) for part in self.parts]
         spelt = [_canonical_keys(dictionary) for dictionary, _ in encoded]
         merged = pa.concat_arrays(spelt).dictionary_encode()
-        order = pc.array_sort_indices(merged.dictionary)
-        names = merged.dictionary.take(order)
-        blank = int(len(names) > 0 and names[0].as_py() == "")
-        rank = np.empty(len(order), np.int64)
-        rank[as_numpy(order)] = np.arange(len(order)) - blank
-        lookups = np.split(rank[as_numpy(merged.indices)], np.cumsum(list(map(len, spelt)))[:-1])
-        return _recode(encoded, lookups, len(self), len(names)), names[blank:]
+        lookups = np.split(as_numpy(merged.indices, -1), np.cumsum(list(map(len, spelt)))[:-1])
+        return _recode(encoded, lookups, len(self), len(merged.dictionary)), merged.dictionary
 
     def numbers(self, percent: bool = False, advice: str = "Correct the cell, or empty it.") -> Array:
         """NaN where a cell is empty. A float32 column stays float32."""
@@ -178,13 +171,15 @@ def _texts(dictionary: pa.Array) -> list[str]:
 
 
 def _canonical_keys(dictionary: pa.Array) -> pa.Array:
+    """Null where a key is empty."""
     import pyarrow.compute as pc
 
     if not pa.types.is_floating(dictionary.type):
         text = dictionary.cast(pa.large_string())
         if as_flags(pc.match_substring_regex(text, _PLAIN_KEY), False).all():
             return text
-    return from_texts(_texts(dictionary))
+    text = from_texts(_texts(dictionary))
+    return pc.if_else(pc.binary_length(text).cast(pa.bool_()), text, pa.nulls(len(text), text.type))
 
 
 def _recode(

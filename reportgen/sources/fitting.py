@@ -46,6 +46,7 @@ class Fitter:
 
     def __post_init__(self) -> None:
         self.codes, self.positions = natural_codes(self.rows)
+        self.gappy = self.features.isna().any()
         self.categorical = [name for name, kind in self.features.dtypes.items() if kind.kind not in "fiub"]
 
     def run(self, train: Array, test: Array, fold: Coded | None, description: str) -> ModelRun:
@@ -103,7 +104,10 @@ class Fitter:
         if self.recipe:
             filled = self.features.iloc[rows].notna().any()  # boosting fails on a column that is all empty
             numeric = [name for name in self.features.columns[filled] if name not in self.categorical]
-            classifier = classifiers.with_preprocessing(self.recipe, classifier, numeric, self.categorical)
+            complete, gappy = ([name for name in numeric if self.gappy[name] == has] for has in (False, True))
+            classifier = classifiers.with_preprocessing(
+                self.recipe, classifier, complete, gappy, self.categorical
+            )
         # Classes are numbered without gaps, as XGBoost requires.
         classifier.fit(
             self.features.iloc[rows],
@@ -147,7 +151,7 @@ class Fitter:
         return {}
 
     def _advice(self) -> str:
-        messy = [name for name, cells in self.features.items() if name in self.categorical or cells.hasnans]
+        messy = [name for name in self.features if name in self.categorical or self.gappy[name]]
         if self.recipe or not messy:
             return "Check its params and the features."
         return (

@@ -1,6 +1,7 @@
 """Lining up a model's own file with the dataset, by id."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -15,20 +16,22 @@ def rows_by_id(ours: Column, theirs: Column) -> Array:
     """For each row of the dataset, the row of the other file that has its id."""
     import pyarrow.compute as pc
 
-    (our_codes, our_ids), (their_codes, their_ids) = (_unique_keys(column) for column in (ours, theirs))
-    if not our_ids.equals(their_ids):  # both are sorted
-        for column, codes, ids, other, other_ids in (
-            (ours, our_codes, our_ids, theirs, their_ids),
-            (theirs, their_codes, their_ids, ours, our_ids),
-        ):
-            alone = np.flatnonzero(as_numpy(pc.index_in(ids, other_ids), -1)[codes] < 0)
-            if len(alone):
-                which = _ids(map(column.cell, alone.tolist()), len(alone))
-                advice = "Both files must hold the same ids, written the same way."
-                raise column.error(alone[0], f"{other.file} has no row for {which}. {advice}")
-    row_of = np.empty(len(their_codes), np.intp)
+    with ThreadPoolExecutor(2) as pool:
+        both = list(pool.map(_unique_keys, (ours, theirs)))
+    (our_codes, our_ids), (their_codes, their_ids) = both
+    matches = as_numpy(pc.index_in(our_ids, their_ids), -1)[our_codes]
+    _refuse_unmatched(ours, matches < 0, theirs)
+    _refuse_unmatched(theirs, np.bincount(matches, minlength=len(their_ids))[their_codes] == 0, ours)
+    row_of = np.empty(len(their_ids), np.intp)
     row_of[their_codes] = np.arange(len(their_codes))
-    return np.asarray(row_of[our_codes])
+    return np.asarray(row_of[matches])
+
+
+def _refuse_unmatched(column: Column, unmatched: Array, other: Column) -> None:
+    if len(alone := np.flatnonzero(unmatched)):
+        which = _ids(map(column.cell, alone.tolist()), len(alone))
+        advice = "Both files must hold the same ids, written the same way."
+        raise column.error(alone[0], f"{other.file} has no row for {which}. {advice}")
 
 
 def _unique_keys(column: Column) -> tuple[Array, pa.Array]:

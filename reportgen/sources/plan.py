@@ -52,7 +52,8 @@ class Plan:
         text += [name for name, part in sliced if not part.bins]
         numeric = [self.weight, *(name for names in self.models.values() for name in names.numeric)]
         numeric += [name for name, part in sliced if part.bins]
-        wanted = list(filter(None, [*text, *numeric, *features]))
+        numeric += features
+        wanted = list(filter(None, [*text, *numeric]))
         return self.table.read(wanted, set(filter(None, numeric)) - set(text))
 
     def _label_columns(self) -> dict[str, str]:

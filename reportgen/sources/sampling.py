@@ -13,6 +13,7 @@ from ..errors import ReportgenError, quoted
 from ..labels import in_order
 from ..predictions import Coded
 from ..stats.arrays import Array, index_type
+from .arrow import as_numpy
 from .column import Column, TooManyLabelsError, renamed, without_case
 
 _GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}[.,]000")
@@ -46,9 +47,12 @@ def read_weights(column: Column) -> tuple[Array, float]:
 
 
 def read_groups(column: Column) -> Array:
-    codes, _ = column.keys()
+    """Numbered in the order of their names, so that the order of the rows changes no split."""
+    import pyarrow.compute as pc
+
+    codes, names = column.keys()
     column.refuse_missing(codes < 0, "group", "Give the row a group of its own.")
-    return codes
+    return np.asarray((as_numpy(pc.rank(names)) - 1).astype(codes.dtype)[codes])
 
 
 def read_categories(column: Column, what: str, most: int) -> Coded:

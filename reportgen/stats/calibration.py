@@ -15,6 +15,7 @@ from .scales import EPSILON, Scale, clipped
 from .tally import Block, Tally, Terms
 
 BINS = 10
+_THINNED = 4096
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
 _SURPRISE = 0.05  # the probability given to the truth in the mistake that a loss's interval allows for
 
@@ -108,12 +109,12 @@ def _overlap(tally: Tally, log_odds: Callable[[Array], Array]) -> bool:
 def _recalibrate(tally: Tally, log_odds: Callable[[Array], Array], free: int) -> Linear | None:
     """Regress the outcome on the log-odds: the slope (`free` is 2), or the intercept at slope 1."""
     # A long tally is first fitted on a thinned copy, after which one pass over all of it is enough.
-    edges = tally.quantiles(4096) if len(tally) > 4096 else np.arange(len(tally) + 1)
+    edges = np.linspace(0, len(tally), min(len(tally), _THINNED) + 1).astype(np.intp)
     thin_x, thin_mass = log_odds(tally.scores[(edges[:-1] + edges[1:]) // 2]), -np.diff(tally.above[:, edges])
     base = float(logit(tally.totals[1] / tally.totals.sum()))
     start = np.array([base, 0.0] if free == 2 else [base - np.average(thin_x, weights=thin_mass.sum(0)), 1.0])
     fit = _newton(lambda beta: _moments(thin_x, thin_mass, beta), start, free, 1e-10)
-    if len(tally) > 4096:
+    if len(tally) > _THINNED:
         fit = _newton(
             lambda beta: tally.sum(lambda block: _moments(log_odds(block.scores), block.mass, beta)),
             start if fit is None else fit[0],

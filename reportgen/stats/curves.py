@@ -7,6 +7,7 @@ from .arrays import Array, logit, sigmoid
 from .scales import Scale
 from .tally import Tally
 
+_BINS = 40
 _BUNCHED = 0.8  # of all rows within 0.03 of 0 or 1, at which a linear axis shows nothing
 
 
@@ -37,7 +38,8 @@ def score_range(tally: Tally, scale: Scale, log_odds: bool, marks: list[float]) 
         return 0.0, 1.0
     ends = np.append(scale.probability(tally.scores[[0, -1]]), marks)
     if log_odds:
-        return float(np.clip(ends.min(), 1e-6, 0.01)), float(np.clip(ends.max(), 0.1, 1 - 1e-6))
+        low = float(np.clip(ends.min(), 1e-6, 0.5))
+        return low, float(np.clip(ends.max(), sigmoid(logit(low) + 2), 1 - 1e-6))
     low, high = float(ends.min()), float(ends.max())
     return (low, high) if high > low else (low - max(abs(low), 1) / 2, high + max(abs(low), 1) / 2)
 
@@ -53,6 +55,15 @@ def threshold_grid(low: float, high: float, log_odds: bool) -> Array:
     grid = spaced(low, high, 101, log_odds)
     digits = np.ceil(-np.log10(np.gradient(grid)) - 1e-6).astype(int)
     return np.unique([round(t, d) for t, d in zip(grid.tolist(), digits.tolist())])
+
+
+def histogram_edges(tally: Tally, scale: Scale, log_odds: bool, marks: list[float]) -> Array:
+    """Even bins; raw whole scores, such as deciles, each get one that starts at their value."""
+    low, high = score_range(tally, scale, log_odds, marks)
+    bins = _BINS // 2 if tally.design.rows < 1000 else _BINS
+    if not scale.calibrated and len(tally) <= _BINS > high - low and not (tally.scores % 1).any():
+        return np.arange(np.floor(low), high + 2)
+    return np.array([float(f"{edge:.12g}") for edge in spaced(low, high, bins + 1, log_odds)])
 
 
 def histogram(tally: Tally, scale: Scale, edges: Array) -> Array:

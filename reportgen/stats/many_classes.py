@@ -1,9 +1,8 @@
 """Score metrics over several classes or labels: each against the rest, then averaged."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +16,10 @@ from .ranking import ranking_estimates
 from .scales import Scale
 from .tally import Tally
 
-T = TypeVar("T")
 
-
-class ClassRankings(NamedTuple, Generic[T]):
+class ClassRankings(NamedTuple):
     averages: Estimates
     per_class: list[Estimates]
-    kept: list[T]  # what the caller took from each class's tally
 
 
 class _Average:
@@ -49,23 +45,25 @@ class _Average:
         return bounded(linear, design, units, design.extra_variance(influence), steadying)
 
 
-def class_rankings(
-    scores: Array, truth: Array, design: Design, keep: Callable[[Tally], T]
-) -> ClassRankings[T]:
+def class_tally(scores: Array, truth: Array, k: int, design: Design, keep_rows: bool = False) -> Tally:
+    return Tally(scores[k], truth == k if truth.ndim == 1 else truth[k], design, keep_rows)
+
+
+def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings:
     """`scores` is (K, rows). `truth` holds a class per row, or for multilabel is (K, rows) booleans."""
     classes, single = len(scores), truth.ndim == 1
     support = sums(truth, classes, design.mass) if single else np.zeros(0)
     evened = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
 
-    def rank(k: int) -> tuple[Estimates, dict[str, tuple[float, Array, float]], float, T]:
-        tally = Tally(scores[k], truth == k if single else truth[k], design, keep_rows=True)
+    def rank(k: int) -> tuple[Estimates, dict[str, tuple[float, Array, float]], float]:
+        tally = class_tally(scores, truth, k, design, keep_rows=True)
         estimates, linear = ranking_estimates(tally)
         parts = {name: (part.value, part.influence(), part.bias) for name, part in linear.items()}
         if single and tally.both_classes:
             parts["pairs"] = *_against_each(tally, truth, support, evened), 0.0
         # Pairing a class's figures is rare, so its tally is rebuilt then rather than kept.
         light = {name: replace(e, influence=partial(influence, k, name)) for name, e in estimates.items()}
-        return light, parts, float(tally.effective_rows[1]), keep(tally)
+        return light, parts, float(tally.effective_rows[1])
 
     def influence(k: int, name: str) -> Array:
         return rank(k)[1][name][1]
@@ -74,16 +72,15 @@ def class_rankings(
     sources = {macro: "roc_auc", "average_precision_macro": "average_precision"}
     sources |= {"roc_auc_ovo": "pairs", "roc_auc_ovr_weighted": "roc_auc"} if single else {}
     averages = {name: _Average() for name in sources}
-    found: ClassRankings[T] = ClassRankings({}, [], [])
+    found = ClassRankings({}, [])
     sizes: list[float] = []
     for batch in spans(classes, 16):
-        for estimates, parts, size, kept in in_threads(rank, range(classes)[batch]):
+        for estimates, parts, size in in_threads(rank, range(classes)[batch]):
             for name, source in sources.items():
                 if source in parts:
                     weight = support[len(sizes)] if name.endswith("weighted") else 1.0
                     averages[name].add(*parts[source], weight)
             found.per_class.append(estimates)
-            found.kept.append(kept)
             sizes.append(size)
     if single and (by_size := averages["roc_auc_ovr_weighted"]).weight:  # a row also moves its class's weight
         own = np.nan_to_num([estimates["roc_auc"].value for estimates in found.per_class])

@@ -52,7 +52,7 @@ class Delimited(Source):
         dialect = max(self._dialect(head, separator) for separator in _SEPARATORS)
         self._separator, self._skipped = dialect.separator, dialect.lines_above_data
         self._start = self._file.start + len("".join(head[: self._skipped]).encode())
-        body = head[self._skipped :]
+        self._sample, body = dialect.sample[:10], head[self._skipped :]
         self.header = dialect.header if options.columns else _full_header(dialect, body)
         self.style = Style(decimal_comma=layout.decimal_comma(dialect.sample, self._separator == ";"))
         padding = r"^ |  " if self._separator == " " else re.escape(self._separator) + ' +"'
@@ -76,6 +76,7 @@ class Delimited(Source):
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
         self._refuse_totals()
+        numeric = {p for p in numeric if all(map(_number_or_empty, (r[p] for r in self._sample if r[p:])))}
         try:
             table = self._parse(positions, numeric, careful=self._padded)
         except pa.ArrowInvalid:  # as text, a column can say which of its cells is no number
@@ -203,6 +204,10 @@ def _full_header(dialect: _Dialect, body: list[str]) -> list[str]:
     # Unquoted, the extra field may as well be the second half of 0,75.
     halves = dialect.separator == "," and all(_may_be_halves(record) for record in sample)
     return header if halves or (len(names) < 3 and as_number(names[0]) is not None) else ["", *header]
+
+
+def _number_or_empty(cell: str) -> bool:
+    return not cell or as_number(cell.strip().lower()) is not None
 
 
 def _may_be_halves(record: list[str]) -> bool:
