@@ -46,11 +46,12 @@ def run(configs: tuple[Path, ...], trust_pickle: bool, quiet: bool, **wanted: st
 @commands.command()
 @click.argument("data")
 @click.option("-o", "--output", metavar="CONFIG", type=_PATH, help="The config.  [default: <data name>.yaml]")
-def init(data: str, output: Path | None) -> None:
+@click.option("--encoding", default="utf-8", show_default=True, help="The encoding of a text file.")
+def init(data: str, output: Path | None, encoding: str) -> None:
     """Write a short config for a data file, from its columns."""
     from .starter import write_config
 
-    click.echo(write_config(data, output))
+    click.echo(write_config(data, output, encoding))
 
 
 @commands.command()

@@ -23,7 +23,9 @@ def report(columns, model=None, dataset=None, **config):
     """Evaluate columns whose target is `y`; the model is the score `s` unless one is given."""
     if "models" not in config:
         config["model"] = model or {"score": "s"}
-    return reportgen.evaluate({"dataset": {"target": "y", **(dataset or {})}, **config}, pd.DataFrame(columns))
+    return reportgen.evaluate(
+        {"dataset": {"target": "y", **(dataset or {})}, **config}, pd.DataFrame(columns)
+    )
 
 
 def results(columns, model=None, dataset=None, **config):

@@ -234,7 +234,7 @@ def test_names_mean_what_was_typed(name):
 
 SAVE = {
     "data.tsv.gz": lambda frame, path: frame.to_csv(path, sep="\t"),
-    "data.txt": lambda frame, path: frame.to_csv(path, sep=";", decimal=",", encoding="utf-16"),
+    "data.txt": lambda frame, path: frame.to_csv(path, sep=";", decimal=","),
     "data.parquet": lambda frame, path: frame.to_parquet(path),
     "data.jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
     "data.xlsx": lambda frame, path: frame.to_excel(path, startrow=2),
@@ -271,10 +271,13 @@ def test_spark_parts(data):
     assert (config["model"], results["rows"]) == ({"prediction": "prediction", "score": "p1"}, ROWS)
 
 
-def test_an_unknown_encoding_is_a_choice():
-    pd.DataFrame({"qualité": Y, "prob": P}).to_csv("data.csv", encoding="cp1252", index=False)
-    write_config("data.csv", None)
-    finish(encoding="cp1252")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_an_encoding_is_asked_for_and_never_guessed(encoding):
+    pd.DataFrame({"qualité": Y, "prob": P}).to_csv("data.csv", encoding=encoding, index=False)
+    with pytest.raises(ReportgenError, match="--encoding"):
+        write_config("data.csv", None)
+    write_config("data.csv", None, encoding)
+    assert finish()[0]["dataset"]["target"] == "qualité"
 
 
 def test_one_of_several_sheets_is_a_choice():

@@ -17,15 +17,15 @@ from ..sources.formats.base import Options
 from ..sources.table import Table
 from .draft import Draft
 from .lines import Line, scalar, sequence, undecided, under
-from .survey import Survey, encodings, look_at
+from .survey import Survey, look_at
 
 _WILDCARD = re.compile(r"[*?[]")
-_ENCODINGS = ("cp1252", "latin-1", "cp1250", "cp1251", "shift_jis", "gb18030")
 
 
-def write_config(data: str, output: Path | None) -> str:
+def write_config(data: str, output: Path | None, encoding: str = "utf-8") -> str:
     """`data` is anything that `dataset.path` may be. Returns what to tell the user."""
-    here = load_config({"dataset": {"target": "label"}, "model": {"score": "score"}})  # its paths start here
+    # A stand-in, whose paths start from the working folder.
+    here = load_config({"dataset": {"target": "label", "encoding": encoding}, "model": {"score": "score"}})
     built_in = data.startswith(files.SKLEARN)
     paths = files.matching(here, data) if data and not built_in else []
     if not paths and not built_in:
@@ -37,7 +37,7 @@ def write_config(data: str, output: Path | None) -> str:
     if built_in:
         reading, draft = list[Line](), Draft(data, Survey(Table.open(here, data, data, Options())))
     else:
-        reading, draft = _read(data, paths)
+        reading, draft = _read(data, paths, here.dataset.encoding)
     path = Line("path", scalar(data if built_in else _seen_from(output, data)))
     lines = [Line("title", scalar(name)), *under("dataset", [path, *reading, *draft.dataset]), *draft.rest]
     _create(output, "".join(f"{line}\n" for line in lines), here, data)
@@ -50,24 +50,10 @@ def write_config(data: str, output: Path | None) -> str:
     return "\n".join([f"Wrote {output}.", *draft.notes, f"Check it, then: {step}"])
 
 
-def _read(data: str, paths: list[Path]) -> tuple[list[Line], Draft]:
+def _read(data: str, paths: list[Path], encoding: str) -> tuple[list[Line], Draft]:
     """The lines that say how to read the file, and the rest of the config."""
-    *earlier, last = encodings(paths[0])
-    for encoding in earlier:
-        try:
-            return _read_as(data, paths, encoding)
-        except ReportgenError as error:
-            if not re.search("dataset.encoding|UTF-?8", str(error)):
-                raise
-    return _read_as(data, paths, last)
-
-
-def _read_as(data: str, paths: list[Path], encoding: str) -> tuple[list[Line], Draft]:
-    found, lines = look_at(data, paths, encoding), []
-    if encoding == "utf-16":
-        lines.append(Line("encoding", encoding))
-    elif encoding != "utf-8":
-        lines.append(undecided("encoding", f"It is not UTF-8; names here are read as {encoding}", _ENCODINGS))
+    found = look_at(data, paths, encoding)
+    lines = [Line("encoding", encoding)] * (encoding != "utf-8")
     if len(found.sheets) > 1:
         lines.append(undecided("sheet", "The columns here are those of the first", found.sheets))
     if found.options.columns:

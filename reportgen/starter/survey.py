@@ -1,6 +1,5 @@
 """What a data file's columns hold. Every column is seen at the file's start; those that matter, in full."""
 
-import codecs
 import gzip
 import re
 import tempfile
@@ -130,14 +129,6 @@ def look_at(name: str, paths: list[Path], encoding: str) -> Survey:
     if _format(first) == "Workbook":
         found.sheets = _sheets(paths[0], first, options)
     return found
-
-
-def encodings(path: Path) -> list[str]:
-    """Those to try. Only a byte-order mark settles it."""
-    with suppress(OSError), path.open("rb") as file:
-        if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-            return ["utf-16"]
-    return ["utf-8", "cp1252", "latin-1"]
 
 
 def _facts(table: Table, names: list[str], numeric: Iterable[str] = ()) -> dict[str, Facts]:

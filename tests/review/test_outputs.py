@@ -35,10 +35,10 @@ def test_each_config_gets_a_name_of_its_own_wherever_the_project_is(configs, exp
 
 
 def test_links_to_one_config_are_different_configs_since_each_reads_its_own_folder():
-    Path("shared.yaml").touch()
+    Path("common.yaml").touch()
     for folder in "xy":
         os.mkdir(folder)
-        Path(folder, "c.yaml").symlink_to("../shared.yaml")
+        Path(folder, "c.yaml").symlink_to("../common.yaml")
     assert pages("x/c.yaml y/c.yaml") == ["x-c", "y-c"]
 
 

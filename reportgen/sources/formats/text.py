@@ -59,5 +59,5 @@ class TextFile:
         return ReportgenError(
             f"{self._name}, line {line}: this is not {self._encoding.upper()} text. Save it as UTF-8, or set "
             "dataset.encoding (cp1252 for Excel's plain CSV in western languages, utf-16 for its Unicode "
-            "text)."
+            "text). `reportgen init` takes it as --encoding."
         )
