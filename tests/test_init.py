@@ -341,3 +341,26 @@ def test_the_command_says_what_is_next_and_never_overwrites(tmp_path):
     assert Path("my data.yaml").read_text() == "mine"
     with pytest.raises(ReportgenError, match="no such file"):
         write_config("absent.csv", None)
+
+
+def test_a_stray_spelling_does_not_turn_a_score_into_a_confidence():
+    labels = WORDS[Y].astype(object)
+    labels[5] = labels[5].upper()
+    pd.DataFrame({"label": labels, "predicted": WORDS[CUT], "probability": P}).to_csv("data.csv", index=False)
+    assert "differ only in case" in write_config("data.csv", None)
+    config, results = finish(positive="spam")
+    assert (config["model"], results["classes"]) == (
+        {"prediction": "predicted", "score": "probability"},
+        ["ham", "spam"],
+    )
+
+
+def test_score_columns_are_matched_to_classes_whatever_their_punctuation():
+    classes = np.array(["Billing", "Refund & returns", "Tech support"])
+    scores = np.random.default_rng(0).dirichlet(np.ones(3), 60)
+    columns = dict(zip(["prob_billing", "prob_refund_returns", "prob_tech_support"], scores.T))
+    labels = classes[scores.argmax(axis=1)]
+    pd.DataFrame({"true_topic": labels, "predicted_topic": labels, **columns}).to_csv("data.csv", index=False)
+    write_config("data.csv", None)
+    (model,) = finish()[1]["models"]
+    assert model["metrics"]["roc_auc_ovr"]["value"] > 0.95

@@ -307,13 +307,20 @@ class Gate(Section):
         return self
 
 
+def _joined(value: Any) -> Any:
+    return "\n".join(value) if isinstance(value, list) and all(isinstance(v, str) for v in value) else value
+
+
+Lines = Annotated[Text, BeforeValidator(_joined), WithJsonSchema({"type": ["string", "number", "array"]})]
+
+
 class Card(Section):
     owner: Text | None = key("Who answers for the model.")
     version: Text | None = key("The model's version.")
     date: Text | None = key("The date of the evaluation, best as 2027-01-31.")
-    intended_use: Text | None = key("What the model is for.")
-    limitations: Text | None = key("Where it should not be trusted.")
-    data: Text | None = key("Where the evaluated rows come from.")
+    intended_use: Lines | None = key("What the model is for.")
+    limitations: Lines | None = key("Where it should not be trusted.")
+    data: Lines | None = key("Where the evaluated rows come from.")
 
 
 class Config(Section):

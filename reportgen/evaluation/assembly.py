@@ -50,7 +50,7 @@ def assess(config: Config, given: Predictions) -> Results:
         if run.training:
             found["training"] = stability.training(model, run.training)
         if folds := run.folds or (model.sample if predictions.fold and run.source == "loaded" else None):
-            found["cross_validation"] = stability.cross_validation(model, folds)
+            found["cross_validation"] = stability.cross_validation(config, model, folds)
         if slicings:
             found["slices"] = slices.slice_results(model, slicings)
         if config.examples:

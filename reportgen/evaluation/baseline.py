@@ -50,6 +50,9 @@ class Baseline:
         if self.setting.task == "binary":
             found["always_negative"] = self._always(np.array([True, False]))
             found["always_positive"] = self._always(np.array([False, True]))
+            if self.setting.costs:
+                always = found["always_negative"], found["always_positive"]
+                found["lowest_cost"] = min(figures["expected_cost"]["value"] for figures in always)
         return found
 
     def versus(self, model: Assessment) -> Gap:

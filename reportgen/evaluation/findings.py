@@ -140,12 +140,28 @@ class _Model:
     def _reversed(self) -> _Found | None:
         high = self.metrics.get(self.auc, {}).get("high")
         if high is None or high >= 0.5:
-            return None
+            return self._reversed_classes()
         return _Found(
             "scores_reversed",
             "alarm",
             f"The scores run backwards: {self._shown(self.auc)} is below chance.",
             "Check which class the scores stand for; they were not flipped.",
+        )
+
+    def _reversed_classes(self) -> _Found | None:
+        """Twice the interval's reach below chance, since any of many classes could be there by luck."""
+        aucs = {k: e["metrics"].get("roc_auc", {}) for k, e in self.data["per_class"].items()}
+        backwards = [k for k, auc in aucs.items() if auc.get("high") and 2 * auc["high"] - auc["value"] < 0.5]
+        if not backwards:
+            return None
+        worst = min(backwards, key=lambda label: aucs[label]["value"])
+        return _Found(
+            "scores_reversed",
+            "alarm",
+            f"The scores of {w.joined(_name(self.results, label) for label in backwards)} run backwards, "
+            "with "
+            f"an AUC {'as low as' if backwards[1:] else 'of'} {w.with_interval('roc_auc', aucs[worst])}.",
+            "Check that each score column is named after the right class.",
         )
 
     def _leak(self) -> _Found | None:
@@ -174,12 +190,15 @@ class _Model:
             f"{'Cross-fitted accuracy' if 'cross_fitted' in self.data else 'Accuracy'} "
             f"({w.value('accuracy', self.metrics['accuracy'])}) "
             f"{'is below' if sure else 'cannot be told from'} that of always giving the commonest answer "
-            f"({w.percent(null)}; {w.p_value(gap['p'])})."
+            f"({w.value('accuracy', self.metrics['accuracy'] | {'value': null})}; {w.p_value(gap['p'])})."
         )
         if null == 1:
             text += " Every row has that answer, so no model can beat it here."
             return _Found(code, "caution", text, "Evaluate on rows whose answers differ.")
-        if _above(self.metrics.get(self.auc), 0.5):
+        if _above(self.metrics.get(self.auc), 0.5) and not self._reversed():
+            if purpose := self._threshold_purpose():
+                text += f" That comes from the threshold, not the ranking: {purpose}."
+                return _Found(code, "note", text, "Judge it by that, not by accuracy.")
             culprit, remedy = "The threshold", "Choose the threshold"
             if self.task == "multiclass":
                 culprit, remedy = "The rule that picks a class from the scores", "Give each class a threshold"
@@ -193,6 +212,16 @@ class _Model:
             return _Found(code, "note", text, "Judge it by recall and precision.")
         action = "Improve the model." if sure else "Improve the model, or evaluate on more rows."
         return _Found(code, "alarm", text, action)
+
+    def _threshold_purpose(self) -> str:
+        """What the threshold achieves instead of accuracy, where the config says what it is for."""
+        if cost := self.metrics.get("expected_cost"):
+            flat = self.results["baseline"]["lowest_cost"]
+            if cost.get("high") is not None and cost["high"] < flat:
+                return f"{self._shown('expected_cost')} is below guessing’s {w.value('expected_cost', flat)}"
+        rule = self.data["thresholds"][0].get("rule", {}) if self.data["threshold"] is not None else {}
+        aim = next((name for name in rule if name in self.metrics), None)
+        return f"it was set for its {w.lower(aim)}, and gives {self._shown('recall')}" if aim else ""
 
     def _follows_truth(self) -> str:
         if self.task != "multilabel":
@@ -242,7 +271,10 @@ class _Model:
             return None
         alarming, _, text = max(weak)
         if more := len(weak) - 1:
-            text += f" {w.plural(more, 'more gap is', 'more gaps are')} beyond chance too."
+            text += (
+                f" {w.plural(more, 'other shortfall', 'other shortfalls')} in a slice "
+                f"{'is' if more == 1 else 'are'} beyond chance too."
+            )
         action = "Decide whether that is acceptable for those rows, or mend it before release."
         return _Found("weak_slice", "alarm" if alarming else "note", text, action)
 
@@ -268,7 +300,13 @@ class _Model:
             return None
         what = "probabilities" if self.task == "binary" else "probabilities of its answers"
         action = "Recalibrate them before reading them as risks."
-        return _Found("miscalibrated", "caution", f"The {what} are {fault}.", action)
+        text, table = f"The {what} are {fault}.", self.model.scores.reliability
+        if "overall" in fault:
+            stated, observed = (
+                w.percent(np.average(a, weights=table.mass)) for a in (table.predicted, table.observed)
+            )
+            text += f" They average {stated}, and the observed rate is {observed}."
+        return _Found("miscalibrated", "caution", text, action)
 
     def _systematic_fault(self) -> str:
         """The surer of the two departures. It must pass a test, and surely be large enough to matter."""

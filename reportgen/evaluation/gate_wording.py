@@ -36,7 +36,7 @@ class GateWording:
             gate.label and f"for {f'every {self.every}' if self.every else self._class(check)}",
             threshold and f"at threshold {threshold}",
             gate.versus and f"minus that of {w.named(self.rival) if self.rival else baseline}",
-            "is " + " and ".join(limits),
+            "must be " + " and ".join(limits),
             self.slicing and f"in every slice by {self.slicing}",
         ]
         return " ".join(part for part in parts if part) + (", over its whole interval" if gate.bound else "")

@@ -180,6 +180,8 @@ class _Gate:
         if self.gate.slice is None:
             return None
         written = slicing_name(self.gate.slice)
+        if len(self.gate.slice) > 1:  # an intersection, in any order
+            written = next((name for name in self.slicings if _parts(name) == _parts(written)), written)
         if not self.slicings:
             raise ReportgenError(f"{self.where}: there are no slices. Add {quoted(written)} under slices.")
         return self._pick(written, list(self.slicings), "entry of slices")
@@ -197,3 +199,7 @@ def _estimates(model: Assessment, at: int, label: int | None, scored: bool) -> E
     if scored:
         return model.scores.metrics if label is None else model.scores.per_class[label]
     return model.honest(at, label)
+
+
+def _parts(slicing: str) -> set[str]:
+    return set(folded(slicing).split(slicing_name(["", ""])))

@@ -5,6 +5,7 @@ import numpy as np
 from ..predictions import ModelRun
 from ..results import Data, figures
 from ..stats import counts, cuts
+from ..stats.calibration import Reliability
 from ..stats.confusion import Confusion
 from ..stats.many_classes import class_tally
 from ..stats.tally import Tally
@@ -39,7 +40,9 @@ def model_results(run: ModelRun, model: Assessment, baseline: Baseline, classes:
         marks = [point.threshold for point in model.points if point.threshold is not None]
         found["histogram"] = curves.histogram(tally, scores.scale, marks)
         if scores.reliability:
-            found["reliability"] = curves.reliability(tally, scores.reliability, tally.design.level)
+            rare = setting.task == "binary" and found["histogram"]["log_odds"] and baseline.shares[1] < 0.1
+            table = Reliability.of(tally, scores.scale, split_top=True) if rare else scores.reliability
+            found["reliability"] = curves.reliability(tally, table, tally.design.level)
         if setting.task == "binary":
             found["sweep"] = curves.sweep(setting, tally, scores.scale, found["histogram"], model.points)
             if tally.both_classes:
@@ -74,7 +77,7 @@ def _at_threshold(model: Assessment, at: int) -> Data:
     point = model.points[at]
     found: Data = {"threshold": point.threshold}
     if point.rule:
-        found |= {"rule": dict([point.rule.aim]), "tuned_on": point.tuned_on}
+        found |= {"rule": dict([point.rule.aim]), "tuned_on": point.tuned_on, "score": float(point.cut)}
     found |= model.summary(at)
     if point.tuned_on == "training":  # the holdout had no part in the tuning, so it is honest as it stands
         found["cross_fitted"] = found["metrics"]
@@ -88,6 +91,7 @@ def _best(model: Assessment, tally: Tally, objective: str) -> Data:
     metrics = figures(setting.values(table, threshold if scale.calibrated else None))
     return {
         "threshold": threshold,
+        "score": float(tally.cut(place)),
         "value": value,
         "confusion": setting.amounts(np.reshape(table, (2, 2))),
         "metrics": metrics,

@@ -2,6 +2,8 @@
 
 import statistics
 
+from ..config import Config
+from ..labels import folded
 from ..predictions import Sample
 from ..progress import tracked
 from ..results import Data, figures, number
@@ -20,7 +22,7 @@ def training(model: Assessment, sample: Sample) -> Data:
     }
 
 
-def cross_validation(model: Assessment, sample: Sample) -> Data:
+def cross_validation(config: Config, model: Assessment, sample: Sample) -> Data:
     """A rule's threshold is tuned again for each fold, on the others."""
     setting, point, fold = model.scores.setting, model.points[0], sample.fold
     assert fold
@@ -35,9 +37,15 @@ def cross_validation(model: Assessment, sample: Sample) -> Data:
         decisions = Decisions(setting, part, predicted.take(rows, axis=-1), point.threshold)
         for name, estimate in (decisions.metrics | Scores(setting, part).metrics).items():
             values.setdefault(name, []).append(number(estimate.value))
+    # Folds of one patient or one small site each would put their names on the page.
+    column, dataset = config.cross_validation and config.cross_validation.fold, config.dataset
+    personal = folded(column or "") in {folded(name) for name in (dataset.id, dataset.group) if name}
+    may_name = not personal and all(
+        sample.design.take(rows).rows >= config.min_slice_rows for _, rows in folds
+    )
     return {
         "folds": len(folds),
-        "names": [name for name, _ in folds],
+        "names": [name if may_name else str(number) for number, (name, _) in enumerate(folds, 1)],
         "rows": sample.design.rows,
         "metrics": {name: _spread(series) for name, series in values.items()},
     }

@@ -33,7 +33,7 @@ class Point:
         return np.asarray(output.scores >= self.cut)
 
     def take(self, rows: Array) -> "Point":
-        return self if self.cross_fitted is None else replace(self, cross_fitted=self.cross_fitted[rows])
+        return self if self.cross_fitted is None else replace(self, cross_fitted=self.cross_fitted[..., rows])
 
 
 def entries(config: Config, predictions: Predictions, index: int) -> list[Threshold]:
@@ -65,13 +65,9 @@ def entries(config: Config, predictions: Predictions, index: int) -> list[Thresh
         raise ReportgenError(
             f"{where}: this model gives probabilities, so its thresholds lie between 0 and 1."
         )
-    if task == "multilabel" and (
-        len(numbers) < len(written) or (raw and not written and run.output.predicted is None)
-    ):
-        raise ReportgenError(f"{where}: a multilabel task takes its thresholds as numbers. Give one.")
     if written or not raw:
         return written or [0.5]
-    return [] if task == "multilabel" else [Rule(maximize="youden")] if run.source == "loaded" else [0.0]
+    return [Rule(maximize="youden")] if run.source == "loaded" else [0.0]
 
 
 def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predictions, Coded | None]:
@@ -92,7 +88,10 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
         *(part.codes for parts in predictions.slicings.values() for part in parts),
     ]
     keys = keys[:1] + [a for a in others if a is not None and a is not keys[0]]
-    rows, count, fold = folds.deal(predictions.truth, keys, predictions.design, config.seed)
+    truth = predictions.truth
+    if truth.ndim == 2:  # multilabel
+        truth, keys = truth.max(axis=0), [row for key in (*keys, truth) for row in np.atleast_2d(key)]
+    rows, count, fold = folds.deal(truth, keys, predictions.design, config.seed)
     if rows is not None:
         predictions = predictions.take(rows)
         predictions = replace(predictions, design=replace(predictions.design, count=count))
@@ -114,24 +113,23 @@ def cross_fit(setting: Setting, sample: Sample, rules: list[Rule], fold: Coded) 
     """For each rule, every row's class by the threshold that the other folds give; None if they cannot."""
     scores = sample.output.scores
     assert scores is not None
-    predicted = [np.zeros(len(scores), bool) for _ in rules]
+    predicted = [np.zeros(scores.shape, bool) for _ in rules]
     for number in np.unique(fold.codes).tolist():
         inside = fold.codes == number
         if inside.all():
             return None
         rest = np.flatnonzero(~inside)
-        tally = Tally(scores[rest], sample.truth[rest] == 1, sample.design.take(rest))
+        tally = _tally(sample.take(rest))
         if not tally.both_classes:
             return None
         for rule, flags in zip(rules, predicted):
-            flags[inside] = scores[inside] >= tally.cut(_place(tally, rule, setting)[0])
+            flags[..., inside] = scores[..., inside] >= tally.cut(_place(tally, rule, setting)[0])
     return predicted
 
 
 def _tune(run: ModelRun, rules: list[Rule], scores: Scores, fold: Coded | None, where: str) -> list[Point]:
     setting, scale = scores.setting, run.output.scale
-    tally = Scores(setting, run.tuning()).tally if run.tuning else scores.tally
-    assert tally
+    tally = _tally(run.tuning()) if run.tuning else scores.tally or _tally(scores.sample)
     if not tally.both_classes:
         raise ReportgenError(
             f"{where}: {rules[0]} cannot be tuned where only one class occurs. Give a number."
@@ -151,6 +149,15 @@ def _tune(run: ModelRun, rules: list[Rule], scores: Scores, fold: Coded | None, 
         tuned_on: Literal["evaluated", "training"] = "training" if run.tuning else "evaluated"
         found.append(Point(scale.threshold(cut), cut, rule, tuned_on, honest[position] if honest else None))
     return found
+
+
+def _tally(sample: Sample) -> Tally:
+    """What a rule is tuned on. Labels share one threshold, so their scores are pooled."""
+    scores, design = sample.output.scores, replace(sample.design, group=None)
+    assert scores is not None
+    if scores.ndim == 2:
+        design = design.take(np.tile(np.arange(design.size), len(scores)))
+    return Tally(scores.ravel(), sample.truth.ravel() == 1, design)
 
 
 def _place(tally: Tally, rule: Rule, setting: Setting) -> tuple[int, bool]:

@@ -82,7 +82,7 @@ def _reliability(view: View, models: list[Data]) -> Chart:
         title="Reliability",
         x=x,
         y=y,
-        caption="Each point is a bin of about a tenth of the rows. Below the diagonal the model claims too "
+        caption="Each point is a bin of rows with like scores. Below the diagonal the model claims too "
         "much, above it too little." + " A bin with no point has a rate of 0 or 1." * (y.kind == "log_odds"),
         alt=f"Reliability plot. {'; '.join(figures)}.",
         series=series,
@@ -102,7 +102,7 @@ def _decision_curve(view: View, models: list[Data]) -> Chart:
     ]
     x, at = score_axis(first, "Threshold"), first["thresholds"][0]
     series += [
-        reference(first["sweep"]["thresholds"], first["sweep"]["treat_all"], "Treat all"),
+        reference(first["sweep"]["thresholds"], first["sweep"]["treat_all"], "Treat all (flag every row)"),
         reference([x.low, x.high], [0, 0], "Treat none", ()),
     ]
     return Chart(
@@ -123,10 +123,7 @@ def _decision_curve(view: View, models: list[Data]) -> Chart:
 def _cost(view: View, model: Data) -> Chart:
     thresholds, costs = model["sweep"]["thresholds"], model["sweep"]["metrics"]["expected_cost"]
     cheapest, x = int(np.argmin(costs)), score_axis(model, "Threshold")
-    flat = min(
-        view.results["baseline"][key]["expected_cost"]["value"]
-        for key in ("always_negative", "always_positive")
-    )
+    flat = view.results["baseline"]["lowest_cost"]
     top = min(max(*costs, flat), 3 * max(flat, costs[cheapest]) or np.inf) * 1.1 or 1
     name, title = own(view, model, "cost", "Cost against the threshold")
     series = [

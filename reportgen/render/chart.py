@@ -10,20 +10,9 @@ from ..stats.arrays import Array, logit, sigmoid
 
 INK, GREY, FAINT = "#1c2330", "#66707f", "#e6e9ee"
 # After Okabe and Ito's colour-blind-safe set, darkened to stand 3:1 against white.
-COLOURS = (
-    "#0b62a4",
-    "#c8500a",
-    "#00835f",
-    "#b0528c",
-    "#8a6d00",
-    "#3d93c9",
-    "#4b3a8f",
-    "#7a3b1d",
-    "#5e8a1e",
-    "#3a4250",
-)
+COLOURS = "#0b62a4 #b0528c #00835f #8a6d00 #4b3a8f #3d93c9 #c8500a #3a4250 #5e8a1e #7a3b1d".split()
 ACCENT = COLOURS[0]
-NEGATIVE, POSITIVE = "#56627a", COLOURS[1]
+NEGATIVE, POSITIVE = "#56627a", COLOURS[6]  # which none of the first six models has
 DASHES: tuple[tuple[float, ...], ...] = ((), (4, 1.6), (1, 1.4), (5, 1.4, 1, 1.4), (8, 2))
 MARKERS = "os^Dv"
 

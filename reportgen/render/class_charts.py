@@ -76,8 +76,8 @@ def matrix_chart(view: View, model: Data) -> Chart:
 
 
 def _class_scatter(view: View) -> Chart:
-    def point(entry: Data) -> tuple[float | None, float]:
-        return entry["metrics"]["recall"]["value"], entry["metrics"]["precision"]["value"] or 0
+    def point(entry: Data) -> tuple[float | None, float | None]:
+        return entry["metrics"]["recall"]["value"], entry["metrics"]["precision"]["value"]
 
     series = []
     for index, model in enumerate(view.models):
@@ -109,7 +109,7 @@ def _class_scatter(view: View) -> Chart:
         x=replace(RECALL, label="Recall", low=low),
         y=replace(PRECISION, low=low),
         caption=f"A {view.noun} above the diagonal is predicted too seldom, one below it too often. "
-        "The best are at the top right.",
+        "The best are at the top right; one that is never predicted has no point.",
         alt=f"Scatter plot of {len(view.names):,} {view.nouns}. Macro recall is "
         f"{w.value('recall_macro', model['metrics']['recall_macro'])} "
         f"and macro precision {w.value('precision_macro', model['metrics']['precision_macro'])}.",
@@ -127,19 +127,18 @@ def _class_curves(view: View, model: Data) -> Iterator[Chart]:
             w.value(name, model["per_class"][label]["metrics"][name])
             for name in ("roc_auc", "average_precision")
         )
-        roc.append(Series(curve["fpr"], curve["recall"], f"{w.isolated(view.names[label])}: {auc}", **style))
+        roc.append(Series(curve["fpr"], curve["recall"], f"{w.isolated(view.names[label])} ({auc})", **style))
         precision.append(
             Series(
                 *precision_steps(curve),
-                f"{w.isolated(view.names[label])}: {average}",
+                f"{w.isolated(view.names[label])} ({average})",
                 **style,
             )
         )
     name, title = own(view, model, "roc", f"ROC curve and AUC of each {view.noun}")
+    lowest, hardest = min((model["per_class"][k]["metrics"]["roc_auc"]["value"], k) for k in curves)
     x = FPR
-    if (
-        min(model["per_class"][label]["metrics"]["roc_auc"]["value"] for label in curves) > 0.97
-    ):  # all would hug the corner
+    if lowest > 0.97:  # all would hug the corner
         x = Axis("False positive rate (log scale)", min(max(1 / view.results["rows"], 1e-4), 0.01), 1, "log")
     chance = np.geomspace(1e-4, 1, 50)
     yield Chart(
@@ -148,7 +147,8 @@ def _class_curves(view: View, model: Data) -> Iterator[Chart]:
         title=title,
         x=x,
         y=RECALL,
-        caption=f"{which}Each is taken against all the others; the lowest curve is the hardest to pick out.",
+        caption=f"{which}Each is taken against all the others. The hardest to pick out is "
+        f"{view.name(hardest)}.",
         alt=f"ROC curves. AUC of {'; '.join(s.label for s in roc)}.",
         series=[*roc, reference(chance, chance, "Chance")],
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from .. import wording as w
 from ..results import Data, honest
-from .verdict import at_operating_point, catches, ranking, standing, sure_differences
+from .verdict import at_operating_point, catches, gate_line, ranking, standing, sure_differences
 from .view import View
 
 
@@ -150,7 +150,7 @@ def curves(view: View, model: Data) -> str:
     }
     pair = f"A random {view.pos} row outscores a random {view.neg} row"
     if not view.binary:
-        pair = f"For the average {view.noun}, a random row that has it outscores one that does not"
+        pair = f"On average, a {view.noun}’s own rows outscore the other rows"
     return (
         f"{pair} {w.percent(auc['value'])} of the time: AUC is {w.with_interval(name, auc)}, "
         f"{judgement[ranking(view, model)]}."
@@ -174,27 +174,29 @@ def calibration(view: View, model: Data) -> str:
 
 
 def usefulness(view: View, model: Data) -> str:
-    text = f"The top-scored tenth of the rows holds {w.percent(model['gain'][10])} of the {view.pos} rows."
-    entry = model["thresholds"][0]
-    if (benefit := honest(entry).get("net_benefit")) and benefit["value"] is not None:
-        sweep = model["sweep"]
-        treat_all = sweep["treat_all"][sweep["thresholds"].index(entry["threshold"])]
-        text += (
-            f" At threshold {w.threshold(entry['threshold'])} net benefit is "
-            f"{w.with_interval('net_benefit', benefit)}, "
-            f"against {w.value('net_benefit', treat_all)} for treating all and 0 for treating none."
-        )
-    if (cost := honest(model).get("expected_cost")) and cost["value"] is not None:
-        always = (
-            view.results["baseline"][key]["expected_cost"]["value"]
-            for key in ("always_negative", "always_positive")
-        )
-        text += (
-            f" Mistakes cost {w.with_interval('expected_cost', cost)} per row; the cheaper of "
-            "flagging none "
-            f"and flagging all costs {w.value('expected_cost', min(always))}."
-        )
-    return text
+    gain = f"The top-scored tenth of the rows holds {w.percent(model['gain'][10])} of the {view.pos} rows."
+    entry, sweep = model["thresholds"][0], model["sweep"]
+    if cost := honest(model).get("expected_cost"):
+        name, figure, flat = "expected_cost", cost, view.results["baseline"]["lowest_cost"]
+        where, sign = "At these costs", -1
+    elif (figure := honest(entry).get("net_benefit", {"value": None}))["value"] is not None:
+        name, flat = "net_benefit", max(sweep["treat_all"][sweep["thresholds"].index(entry["threshold"])], 0)
+        where, sign = f"At threshold {w.threshold(entry['threshold'])}", 1
+    else:
+        return gain
+    if figure.get("low") is None:
+        return gain
+    answer = {1: "it is", -1: "it is not", 0: "this test set cannot tell"}
+    side = sign * ((figure["low"] > flat) - (figure["high"] < flat))
+    return (
+        f"{where} {answer[side]}: {w.lower(name)} is {w.with_interval(name, figure)} per row, against "
+        f"{w.value(name, flat)} for the better of flagging all rows and flagging none. {gain}"
+    )
+
+
+def gates(view: View) -> str:
+    failed = dict.fromkeys(w.lower(gate["metric"]) for gate in view.results["gates"] if not gate["passed"])
+    return gate_line(view).removesuffix(".") + f", on {w.joined(failed)}" * bool(failed) + "."
 
 
 def classes(view: View, model: Data) -> str:
@@ -236,6 +238,8 @@ def _why_averages_differ(view: View, model: Data) -> str:
     shown = (
         f"Macro F1 ({w.value('f1', macro)}) is {{}} weighted F1 ({w.value('f1', weighted)}), because {{}}."
     )
+    if w.value("f1", macro) == w.value("f1", weighted):
+        shown = f"Macro and weighted F1 are both {w.value('f1', macro)}, because {{1}}."
     sizes = [entry["support"] for entry in model["per_class"].values()]
     if abs(macro - weighted) >= 0.005:
         side, size = ("below", "smaller") if macro < weighted else ("above", "larger")

@@ -50,7 +50,8 @@ def ticks(axis: Axis) -> dict[float, str]:
         found: dict[float, str] = {}
         for value in (v for v in wanted if axis.low * 0.999999 <= v <= axis.high * 1.0000001):
             if (np.abs(axis.position(list(found)) - axis.position([value])) > 0.17).all():
-                found[value] = f"{value:.9f}".rstrip("0").rstrip(".")
+                scale, unit = (100, "%") if axis.kind == "log" else (1, "")
+                found[value] = f"{scale * value:.9f}".rstrip("0").rstrip(".") + unit
         return found
     low, high = sorted((axis.low, axis.high))
     room = (high - low) * 1e-9
@@ -189,7 +190,7 @@ class _Canvas:
                     mark.colour,
                     0,
                     marker=mark.marker,
-                    markersize=15 if mark.marker == "*" else 9,
+                    markersize=9,
                     markeredgecolor="white",
                     zorder=4,
                 )

@@ -10,6 +10,7 @@ from ..results import Data
 from ..stats.arrays import Array
 from .chart import (
     ACCENT,
+    COLOURS,
     GREY,
     INK,
     NEGATIVE,
@@ -120,7 +121,7 @@ def _histogram(view: View, model: Data) -> Chart:
 def _sweep(view: View, model: Data) -> Chart:
     sweep, first = model["sweep"], model["thresholds"][0]
     shown = ("recall", "specificity", "precision", "f1")
-    styles = [look(n, colour=colour) for n, colour in enumerate((POSITIVE, NEGATIVE, "#00835f", INK))]
+    styles = [look(n, colour=colour) for n, colour in enumerate((POSITIVE, NEGATIVE, COLOURS[-1], INK))]
     series = [
         Series(sweep["thresholds"], sweep["metrics"][n], w.capital(w.lower(n)), **s)
         for n, s in zip(shown, styles)
@@ -133,8 +134,8 @@ def _sweep(view: View, model: Data) -> Chart:
         title=title,
         x=score_axis(model, "Threshold"),
         y=Axis("", kind="percent"),
-        caption="A lower threshold trades specificity for recall. Precision is erratic at the right, "
-        "where few rows are flagged.",
+        caption="A lower threshold trades specificity for recall. At the right few rows are flagged, "
+        "so precision there is unsure.",
         alt=f"Line chart. At threshold {w.threshold(first['threshold'])}: {figures}.",
         series=series,
         marks=cut_marks(model),
@@ -150,6 +151,8 @@ def _threshold_marks(view: View, models: list[Data], x: str, y: str, best: str, 
             (e, w.threshold(e["threshold"]), "o")
             for e in model["thresholds"][: 1 if view.several else _LABELLED]
         ]
+        if model["threshold"] is None:
+            entries = [(model, "its own labels", "s"), *entries * (not view.several)]
         if not view.several:
             peak = model["best_thresholds"][best]
             entries.append((peak, f"{best_name}: {w.threshold(peak['threshold'])}", "D"))
@@ -188,10 +191,6 @@ def _roc(view: View, models: list[Data]) -> Chart:
         )
         for m in models
     ]
-    marks = [
-        *_threshold_marks(view, models, "fpr", "recall", "gmean", "best G-mean"),
-        Mark(0, 1, "perfect", GREY, "*"),
-    ]
     caption = (
         "The nearer the curve comes to the top left corner, the better the ranking. Points are thresholds"
     )
@@ -203,8 +202,12 @@ def _roc(view: View, models: list[Data]) -> Chart:
         y=RECALL,
         caption=caption + ("; the shaded area is the AUC." if len(models) == 1 else "."),
         alt=f"ROC curve. {'; '.join(s.label for s in series)}.",
-        series=[*series, reference([0, 1], [0, 1], "Chance")],
-        marks=marks,
+        series=[
+            *series,
+            reference([0, 1], [0, 1], "Chance"),
+            Series([0], [1], "Perfect", GREY, None, "*", size=14),
+        ],
+        marks=_threshold_marks(view, models, "fpr", "recall", "gmean", "best G-mean"),
     )
 
 

@@ -20,13 +20,17 @@ def terminal(results: Results) -> str:
         "  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in table
     ]
     lines += [""] + [f"! {text}" for text in _findings(view, notes=False)]
-    lines += [f"Gate passed: {gate['rule']}. {gate['text']}" for gate in results["gates"] if gate["passed"]]
+    lines += [
+        f"Gate passed: {gate['rule']}. Measured: {gate['text']}"
+        for gate in results["gates"]
+        if gate["passed"]
+    ]
     return printable("\n".join(lines).rstrip())
 
 
 def failed_gates(results: Results) -> list[str]:
     return [
-        printable(f"Gate FAILED: {gate['rule']}. {gate['text']}")
+        printable(f"Gate FAILED: {gate['rule']}. Measured: {gate['text']}")
         for gate in results["gates"]
         if not gate["passed"]
     ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import wording as w
 from ..results import Data, honest
-from ..stats.catalogue import METRICS
+from ..stats.catalogue import ACCURACY_AGAIN, AVERAGES, METRICS
 from .chart import WIDTH, Chart
 from .class_charts import TABLE_CLASSES
 from .view import View
@@ -112,8 +112,9 @@ def interval_methods(view: View) -> dict[str, list[str]]:
     for model in view.models:
         for name, figure in honest(model).items():
             if method := figure.get("method"):
-                averaged = name.split("_")[0] in ("precision", "recall", "f1") and name.endswith(
-                    ("cro", "weighted")
-                )
-                found.setdefault(method, {})["the averages" if averaged else w.lower(name)] = None
+                averaged = METRICS[name] in AVERAGES and name not in ACCURACY_AGAIN
+                if averaged or METRICS[name] not in AVERAGES:  # the other averages are accuracy again
+                    found.setdefault(method, {})["averages over classes" if averaged else w.lower(name)] = (
+                        None
+                    )
     return {method: list(names) for method, names in found.items()}

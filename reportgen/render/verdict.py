@@ -47,7 +47,10 @@ def at_operating_point(model: Data) -> str:
 
 def catches(view: View, holder: Data) -> str:
     """Such as: finds 15 of 62 “diabetes” rows, with 12 false alarms."""
-    (_, fp), (fn, tp) = holder["confusion"]
+    (tn, fp), (fn, tp) = holder["confusion"]
+    if view.weighted and tp + fn and tn + fp:  # sums of weights would mean little to a reader
+        recall, fpr = (w.value(name, holder["metrics"][name]) for name in ("recall", "fpr"))
+        return f"finds {recall} of the {view.pos} rows by weight, and wrongly flags {fpr} of the rest"
     alarms = (
         w.plural(fp, "weighted false alarm" if view.weighted else "false alarm") if fp else "no false alarm"
     )
@@ -80,7 +83,7 @@ def _alone(view: View, model: Data, subject: str) -> str:
     elif standing(view, model) > 0:
         first = f"{w.capital(subject)} beats guessing: {versus}."
     elif ranking(view, model) > 0:
-        what = f"{view.pos} rows above {view.neg} rows" if view.binary else f"the rows of each {view.noun}"
+        what = f"{view.pos} rows above {view.neg} rows" if view.binary else f"the average {view.noun}’s rows"
         first = f"{w.capital(subject)} ranks {what} better than chance ({auc})."
     elif (honest(model).get("mcc", {"value": None}).get("low") or 0) > 0:
         first = f"{w.capital(subject)} follows the truth better than chance, but its {versus}."
@@ -91,13 +94,13 @@ def _alone(view: View, model: Data, subject: str) -> str:
     if view.binary:
         return f"{first} {w.capital(at_operating_point(model) + 'it ' + catches(view, model))}.".lstrip()
     worst = view.worst_classes(model)[0]
-    fn, tp = model["per_class"][worst]["confusion"][1]
-    if view.several or model["metrics"]["accuracy"]["value"] == 1 or not tp + fn:
+    (_, fp), (fn, tp) = model["per_class"][worst]["confusion"]
+    if view.several or not fp + fn:
         return first
-    return (
-        f"{first} Its lowest F1 is on {view.name(worst)}, where it finds {w.count(tp)} of "
-        f"{view.rows(tp + fn)}."
-    )
+    fault = f"it misses {w.count(fn)} of its {view.rows(tp + fn)}"
+    if fp > fn:
+        fault = f"that answer is wrong for {w.count(fp)} of the {view.rows(tp + fp)} that get it"
+    return f"{first} The {view.noun} with the lowest F1 is {view.name(worst)}: {fault}."
 
 
 def _best_of_several(view: View) -> tuple[Data | None, str]:

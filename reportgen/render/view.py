@@ -8,7 +8,7 @@ from ..results import Data, Results, honest
 from ..stats.catalogue import METRICS
 
 _HEADLINES = {
-    "binary": "accuracy recall precision specificity roc_auc expected_cost f1",
+    "binary": "accuracy recall precision roc_auc expected_cost specificity f1",
     "multiclass": "accuracy balanced_accuracy f1_macro kappa roc_auc_ovr log_loss",
     "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
 }
@@ -59,7 +59,7 @@ class View:
     def findings_in_summary(self) -> int:
         """As many as leave it within one screen."""
         failed = min(sum(not gate["passed"] for gate in self.results["gates"]), 2)
-        return max(4 - failed - bool(self.results["gates"]) - len(self.models) // 2, 1)
+        return max(4 - failed - len(self.models) // 2, 1)
 
     def baseline(self, name: str) -> str:
         """What guessing scores, to the first model's digits; empty where it has no such figure."""
@@ -95,6 +95,10 @@ class View:
     def threshold_name(self, entry: Data) -> str:
         """Such as 0.31 (highest F1)."""
         text = w.threshold(entry["threshold"])
+        if (
+            0 < 1 - entry["threshold"] < 1e-12 and "score" in entry
+        ):  # too near 1 for a probability to place it
+            text += f", at the score {w.threshold(entry['score'])}"
         for key, aim in entry.get("rule", {}).items():
             best = {
                 "f1": "highest F1",

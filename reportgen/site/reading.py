@@ -46,6 +46,8 @@ class Entry:
     gates: str  # in words; empty if there are none
     models: dict[str, Metrics]
     headlines: list[str]
+    baseline: dict[str, str]
+    alarms: int
     auc: str | None
     cross_fitted: bool
     data_sha256: str
@@ -128,6 +130,8 @@ def _entry(page: bytes, results: Results) -> Entry:
         gates=gate_line(view),
         models={model["name"].strip(): _checked(honest(model)) for model in view.models},
         headlines=view.headlines,
+        baseline={name: view.baseline(name) for name in view.headlines},
+        alarms=sum(finding["severity"] == "alarm" for finding in results["findings"]),
         auc=view.auc,
         cross_fitted=bool(view.having("cross_fitted")),
         data_sha256=origin["data_sha256"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -93,6 +94,9 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
         )
     if len(classes.labels) == 1:
         classes.labels = list(implied_pair(classes.labels) or classes.labels)
+    if len(classes.labels) == 1 and dataset.positive and not dataset.classes:
+        misspelt = get_close_matches(folded(dataset.positive), [folded(classes.labels[0])])
+        classes.labels += [] if misspelt else [dataset.positive]
     if len(classes.labels) == 1:
         raise ReportgenError(
             f"{truth.where(truth.labels[0])}: {quoted(truth.labels[0])} is the only class. "
@@ -210,6 +214,15 @@ def _refuse_strangers(seen: Seen, classes: Classes, true_labels: set[str], posit
             f"{seen.where(odd[0])}: {quoted(odd[0])} is not like the true labels "
             f"({listed(in_order(true_labels))}). Probabilities go under score, not prediction. If it is a "
             "class, list them all under dataset.classes."
+        )
+    extra = sorted(labels - true_labels)
+    shifted = (true_labels, labels) == ({"0", "1"}, {"1", "2"})
+    binary = len(true_labels) == 2 and implied_pair(true_labels) and not seen.column_names
+    if binary and len(extra) == 1 and (shifted or extra[0].lower() in ABSENT):
+        raise ReportgenError(
+            f"{seen.where(extra[0])}: {quoted(extra[0])} is none of the true labels "
+            f"({listed(in_order(true_labels))}). Write both the same way, and empty a cell that has no "
+            "prediction. If it is a third class, list them all under dataset.classes."
         )
     both = labels | true_labels
     if labels and not labels & true_labels and not (len(both) == 2 and (positive or implied_pair(both))):

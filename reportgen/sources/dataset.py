@@ -73,7 +73,7 @@ class Reader:
         gaps = labels.gaps + [gap for model in loaded.values() for gap in model.gaps]
         drop = config.dataset.missing == "drop"
         kept, dropped, weightless = usable_rows(design, gaps, holdout, drop, self._table.name)
-        classes, truth, outputs = labels.settle(loaded, saved, kept)
+        classes, truth, outputs = labels.settle(loaded, saved, kept, design.count)
         return Rows(
             classes=classes,
             truth=truth,

@@ -62,7 +62,8 @@ class Fitter:
         def tuning() -> Sample:
             group = self.rows.design.take(train).group
             where = f"{self.where} (tuning a threshold on the training rows)"
-            inner = splits.folds(self.codes[train], group, FOLDS, True, self.config.seed, where)
+            count = int(np.clip(len(train) if group is None else group.max() + 1, 2, FOLDS))
+            inner = splits.folds(self.codes[train], group, count, True, self.config.seed, where)
             return self._out_of_fold(train, Coded(inner, [str(number + 1) for number in range(FOLDS)]))
 
         features = list(self.features.columns)

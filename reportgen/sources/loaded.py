@@ -63,6 +63,12 @@ class Loaded:
             return Output(predicted, take(self._numbers[single], own), scale=scale)
         if names.confidence and predicted is not None:
             confidence = take(self._numbers[names.confidence], own)
+            if len(classes.labels) == 2 and scores.runs_with_predictions(confidence, scale, predicted):
+                raise ReportgenError(
+                    f"{self.where}: {quoted(names.confidence)} is low wherever the prediction is "
+                    f"{quoted(classes.labels[0])}, so it is the positive class's score and not the predicted "
+                    "class's probability. Give it as score instead of confidence."
+                )
             return scores.from_confidence(confidence, scale, predicted, len(classes.labels))
         if not by_class:
             return Output(predicted)

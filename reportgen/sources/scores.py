@@ -8,6 +8,7 @@ from ..stats.arrays import Array
 from ..stats.scales import Scale, softmax_logits
 from .column import Column
 
+_TELLING_ROWS = 10
 _ROUNDING = 1e-3  # by which a probability may lie outside 0 to 1
 _SUM_ROUNDING = 0.011  # by which a row's sum may miss 1 whatever its digits, as half-precision outputs do
 
@@ -25,7 +26,8 @@ def read_scores(column: Column, scale: Scale, pattern: str | None = None) -> Arr
     low, high = float(np.fmin.reduce(scores)), float(np.fmax.reduce(scores))
     if max(-low, high) > 1e150:
         column.refuse(
-            np.abs(scores.astype(float)) > 1e150, "is not a finite score. Correct the cell, or empty it."
+            np.abs(scores.astype(float)) > 1e150,
+            "is infinite, or too large to be a score. Correct the cell, or empty it.",
         )
     top = {Scale.PROBABILITY: 1, Scale.PERCENT: 100}.get(scale)
     if top and (low < -_ROUNDING * top or high > (1 + _ROUNDING) * top):
@@ -65,7 +67,9 @@ def check_sums(scores: Array, scale: Scale, columns: list[Column]) -> None:
 def from_class_scores(scores: Array, scale: Scale, predicted: Array | None) -> Output:
     """`scores` is (K, rows), in class order."""
     if len(scores) == 2:
-        positive = scores[1].astype(float) - scores[0] if scale is Scale.LOGIT else scores[1].copy()
+        # The positive class's score says it all only where the other is its complement.
+        alone = scale is not Scale.LOGIT and (scale.calibrated or np.ptp(scores.sum(axis=0)) <= _ROUNDING**2)
+        positive = scores[1].copy() if alone else scores[1].astype(float) - scores[0]
         return Output(predicted, positive, scale=scale)
     if predicted is None:
         predicted = first_highest(scores)
@@ -73,6 +77,13 @@ def from_class_scores(scores: Array, scale: Scale, predicted: Array | None) -> O
         scores = softmax_logits(scores)
     confidence = scores[predicted, np.arange(len(predicted))] if scale.calibrated else None
     return Output(predicted, scores, confidence, scale)
+
+
+def runs_with_predictions(values: Array, scale: Scale, predicted: Array) -> bool:
+    """Whether they are mostly under a half for negative answers, and lower than for any positive one."""
+    negative, positive = (scale.probability(values[predicted == label]) for label in (0, 1))
+    enough = len(negative) >= _TELLING_ROWS and len(positive) > 0
+    return bool(enough and negative.max() <= positive.min() and np.median(negative) < 0.5)
 
 
 def from_confidence(confidence: Array, scale: Scale, predicted: Array, classes: int) -> Output:

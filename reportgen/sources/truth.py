@@ -13,6 +13,7 @@ from ..predictions import Output
 from ..stats.arrays import Array
 from .classes import Classes, Seen, read_labels, seen_in, settle
 from .column import Column
+from .formats.layout import TOTAL
 from .gaps import Gap, take
 from .loaded import Loaded, read_flags
 
@@ -32,18 +33,32 @@ class OneLabel:
         self._coded = read_labels(column, declared=config.dataset.classes is not None)
         self.gaps = _gaps(column, self._coded.codes)
 
-    def settle(self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None) -> Settled:
+    def settle(
+        self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None, count: Array | None
+    ) -> Settled:
         config = self._config
         others = [*(seen for model in loaded.values() for seen in model.seen(kept)), *saved]
         truth = seen_in(self._column, self._coded, kept)
         if not config.dataset.classes:
             self._refuse_ids(others)
-            _refuse_subtotals(truth, others)
+            self._refuse_totals(truth, others, count)
         scored = [index for index, model in loaded.items() if model.names.score]
         binary_key = scored and (f"models[{scored[0]}].score" if config.models else "model.score")
         classes = settle(config, truth, others, binary_key or None)
         outputs = {index: model.output(classes, kept) for index, model in loaded.items()}
         return Settled(classes, take(classes.codes(self._coded).codes, kept), outputs)
+
+    def _refuse_totals(self, truth: Seen, others: Sequence[Seen], count: Array | None) -> None:
+        """Total is a class only if a model knows it as one, and it is not the margin of a table of counts."""
+        known = {folded(label) for seen in others for label in seen.labels}
+        for label in filter(lambda label: TOTAL.fullmatch(folded(label)), truth.labels):
+            own = self._coded.codes == self._coded.names.index(label)
+            margin = count is not None and len(truth.labels) > 2 and 2 * count[own].sum() == count.sum()
+            if margin or (known and folded(label) not in known and _SUBTOTAL.fullmatch(label)):
+                raise ReportgenError(
+                    f"{truth.where(label)}: this looks like a totals row ({quoted(label)}). Delete it or, "
+                    "if it is a class, list them all under dataset.classes."
+                )
 
     def _refuse_ids(self, others: Sequence[Seen]) -> None:
         """One row for each class is a real test only of a model that knows about as many classes."""
@@ -60,21 +75,12 @@ class ManyLabels:
         self._flags = {label: read_flags(column) for label, column in columns.items()}
         self.gaps = [gap for label, column in columns.items() for gap in _gaps(column, self._flags[label])]
 
-    def settle(self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None) -> Settled:
+    def settle(
+        self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None, count: Array | None
+    ) -> Settled:
         labels = list(self._flags)
         outputs = {index: model.multilabel_output(labels, kept) for index, model in loaded.items()}
         return Settled(Classes(labels), take(np.array(list(self._flags.values())) > 0, kept), outputs)
-
-
-def _refuse_subtotals(truth: Seen, others: Sequence[Seen]) -> None:
-    """Amid the rows, Total is a class only if a model knows it as one."""
-    known = {folded(label) for seen in others for label in seen.labels}
-    for label in truth.labels:
-        if known and folded(label) not in known and _SUBTOTAL.fullmatch(label):
-            raise ReportgenError(
-                f"{truth.where(label)}: this looks like a totals row ({quoted(label)}). Delete it or, if it "
-                "is a class, list them all under dataset.classes."
-            )
 
 
 def _gaps(column: Column, codes: Array) -> list[Gap]:

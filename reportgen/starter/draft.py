@@ -7,6 +7,7 @@ import numpy as np
 from .. import limits
 from ..errors import ReportgenError, quoted
 from ..labels import folded, implied_pair, in_order
+from ..sources.column import without_case
 from . import vocabulary as v
 from .families import Family, families, multilabel, total
 from .lines import Line, choices, item, scalar, sequence, undecided, under
@@ -61,7 +62,10 @@ class Draft:
         possible, sure = targets(file, self._columns, numeric)
         target = possible[0]
         whole = self._survey.in_full([target])
-        classes = classes_of(whole[target.name]) or classes_of(target)
+        spellings = classes_of(whole[target.name]) or classes_of(target)
+        coded = whole[target.name].coded
+        commonest = set(without_case(coded).names if coded else spellings)
+        classes = [label for label in spellings if label in commonest] or spellings
         self._take([target])
         self._split()
         others = [f for f in self._free if not (_is_id(f) or set(f.words) & v.FOLD or _is_weight(f))]
@@ -72,6 +76,10 @@ class Draft:
             whole |= self._survey.in_full(predictions, scores[:_MOST_IN_FULL])
         if sure:
             self.dataset.append(Line("target", scalar(target.name), "The true labels."))
+            if len(classes) < len(spellings):
+                note = "Labels that differ only in case are merged. List both spellings to keep them apart."
+                self.dataset.append(Line("classes", sequence(in_order(classes)), note))
+                self.notes.append(note)
             self._positive(classes, found, whole)
             self._missing(whole, scores)
         else:
@@ -85,7 +93,7 @@ class Draft:
         else:
             names = [model.name for model in found]
             if not all(names) or len(set(names)) < len(names) or any(map(str.isdigit, names)):
-                names = [model.scores.pattern if model.scores else model.columns[0].name for model in found]
+                names = [(model.scores and model.scores.pattern) or model.columns[0].name for model in found]
             self._models({n: list(self._loaded(m, target, classes, whole)) for n, m in zip(names, found)})
         self._take([*predictions, *scores, *([] if sure else possible)])
 
@@ -203,6 +211,9 @@ class Draft:
             for facts in [f for f in self._free if set(f.words[-1:]) & words and f.numbers is not None][:1]:
                 self.dataset.append(Line(key, scalar(facts.name), comment, optional=True))
                 self._take([facts])
+        for facts in [f for f in self._free if _is_id(f) and not f.unique and len(f.labels) != 1][:1]:
+            comment = "If rows with the same id are not independent."
+            self.dataset.append(Line("group", scalar(facts.name), comment, optional=True))
         for facts in [f for f in self._free if set(f.words) & v.FOLD][:1]:
             self.rest.append(Line("cross_validation", f"{{fold: {scalar(facts.name)}}}", optional=True))
             self._take([facts])

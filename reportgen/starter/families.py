@@ -17,7 +17,7 @@ _PIECE = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|.", re.DOTALL)
 
 @dataclass
 class Family:
-    pattern: str
+    pattern: str  # empty where only a mapping can name the columns
     members: dict[str, Facts]  # by class
 
     @property
@@ -37,6 +37,8 @@ class Family:
 
     def fits_pattern(self, others: Iterable[str], classes: Collection[str]) -> bool:
         """Whether the pattern takes exactly these columns from among `others`."""
+        if not self.pattern:
+            return False
         if self.pattern == PLACEHOLDER:
             return set(map(folded, self.members)) <= set(map(folded, classes))
         own = {facts.name for facts in self.members.values()}
@@ -87,6 +89,18 @@ def class_scores(candidates: list[Family], labels: Collection[str]) -> Iterator[
         if chosen := summing or (exact if (bare or family.named_as_output) and not two_models else None):
             taken |= {facts.name for facts in chosen.members.values()}
             yield chosen
+
+
+def named_after(classes: list[str], columns: list[Facts]) -> Family | None:
+    """Columns that end in each class's words, however joined: prob_refund_returns for Refund & returns."""
+    members = {}
+    for label in classes:
+        words = words_of(label)
+        ending = [facts for facts in columns if words and facts.words[-len(words) :] == words]
+        if len(ending) != 1:
+            return None
+        members[label] = ending[0]
+    return Family("", members) if len(set(members.values())) == len(classes) else None
 
 
 def multilabel(columns: Collection[Facts]) -> tuple[Family, list[Family]] | None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..labels import folded, implied_pair
+from ..sources.column import without_case
 from . import vocabulary as v
-from .families import Family, class_scores, total
+from .families import Family, class_scores, named_after, total
 from .survey import Facts
 from .target import is_output
 
@@ -50,7 +51,8 @@ def find_models(
     if any(facts.name == "prediction_label" for facts in others):  # PyCaret writes its features out too
         others = [facts for facts in others if facts.name.startswith("prediction_")]
     predictions = [facts for facts in others if _predicts(facts, classes, columns, alone=len(others) == 1)]
-    known = list(dict.fromkeys([*classes, *(label for facts in predictions for label in facts.labels)]))
+    classes = list({folded(label): label for label in classes}.values())
+    known = set(map(folded, [*classes, *(label for facts in predictions for label in facts.labels)]))
     free = {facts.name for facts in others if facts not in predictions}
     usable = [Family(f.pattern, {k: m for k, m in f.members.items() if m.name in free}) for f in numeric]
     models = [Found(scores=family) for family in class_scores(usable, classes)]
@@ -60,7 +62,8 @@ def find_models(
     named = [facts for facts in rest if _named_as_score(facts, among_features)]
     if len(known) > 2:
         if not models and len(named) >= len(classes) > 2:
-            models = [Found(unsure=named)]
+            family = named_after(classes, named)
+            models = [Found(scores=family) if family else Found(unsure=named)]
         elif not models and predictions:
             models = [Found(confidence=facts) for facts in named if facts.within(100)]
     elif len(named) == 2 and total(named):
@@ -69,7 +72,7 @@ def find_models(
         models += [Found(score=facts) for facts in named]
     else:
         models = _unnamed_scores(target, rest, others)
-    return _paired(models, predictions, binary=len(known) == 2)
+    return _paired(models, predictions, target, binary=len(known) == 2)
 
 
 def may_be_score(facts: Facts) -> bool:
@@ -123,14 +126,16 @@ def _follows(facts: Facts, target: Facts) -> bool:
 
 def _by_label(facts: Facts, labelled: Facts) -> list[np.ndarray]:
     assert facts.numbers is not None and labelled.coded
-    return [facts.numbers[(labelled.coded.codes == code) & ~np.isnan(facts.numbers)] for code in (0, 1)]
+    codes = without_case(labelled.coded).codes
+    return [facts.numbers[(codes == code) & ~np.isnan(facts.numbers)] for code in (0, 1)]
 
 
-def _paired(models: list[Found], predictions: list[Facts], binary: bool) -> list[Found]:
+def _paired(models: list[Found], predictions: list[Facts], target: Facts, binary: bool) -> list[Found]:
     lone = len(models) == len(predictions) == 1
     for facts in predictions:
         name = stem(facts.words)
-        alike = (m for m in models if m.name == name or (lone and not (name and m.name)))
+        unnamed = not name or name == stem(target.words)  # as in predicted_category for true_category
+        alike = (m for m in models if m.name == name or (lone and (unnamed or not m.name or m.unsure)))
         model = next((m for m in alike if not m.prediction), None)
         if model is None:
             models.append(Found(facts))

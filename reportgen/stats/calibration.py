@@ -15,6 +15,7 @@ from .scales import EPSILON, Scale, clipped
 from .tally import Block, Tally, Terms
 
 BINS = 10
+_BIN_ROWS = 30  # the fewest in a bin that is split off
 _THINNED = 4096
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
 _SURPRISE = 0.05  # the probability given to the truth in the mistake that a loss's interval allows for
@@ -50,8 +51,12 @@ class Reliability(NamedTuple):
     observed: Array
 
     @classmethod
-    def of(cls, tally: Tally, scale: Scale, bins: int = BINS) -> "Reliability":
-        edges = tally.quantiles(bins)
+    def of(cls, tally: Tally, scale: Scale, split_top: bool = False) -> "Reliability":
+        """`split_top` gives the top 1% and 0.1% bins of their own, since a rare class's scores lie there."""
+        edges = tally.quantiles(BINS)
+        for parts in (100, 1000) if split_top else ():
+            if tally.design.effective_rows >= _BIN_ROWS * parts:
+                edges = np.union1d(edges, tally.quantiles(parts)[-2])
 
         def stated(block: Block) -> Array:
             running = np.zeros(len(block.scores) + 1)

@@ -63,7 +63,7 @@ _METRICS = [
     _share("npv", "Negative predictive value", "class", "When it answers {neg}, how often is that right?",
            c.npv, "TN / (TN + FN)", "NPV", undefined="the class is always predicted"),
     Metric("f1", "F1", "class", "How high are precision and recall together?",
-           c.f1, "2 × TP / (2 × TP + FP + FN)", "their harmonic mean",
+           c.f1, "2 × TP / (2 × TP + FP + FN)", "harmonic mean of precision and recall",
            undefined="the class neither occurs nor is predicted"),
     Metric("mcc", "MCC", "overall", "How closely do the answers follow the truth, from −1 to 1?",
            c.mcc, "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",

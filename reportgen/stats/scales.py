@@ -45,10 +45,10 @@ class Scale(StrEnum):
     def threshold(self, cut: Any) -> float:
         """The threshold that, typed into a config, flags the rows at or above this score."""
         typed = Decimal(str(cut))
-        if self is not Scale.LOGIT:
-            return float(typed / 100 if self is Scale.PERCENT else typed)
-        threshold = float(sigmoid(float(cut)))
-        while self.cut(threshold, cut.dtype) > cut:  # the sigmoid and its inverse both round
+        threshold = float(
+            sigmoid(float(cut)) if self is Scale.LOGIT else typed / 100 if self is Scale.PERCENT else typed
+        )
+        while threshold > 0 and self.cut(threshold, cut.dtype) > cut:  # converting there and back rounds
             threshold = float(np.nextafter(threshold, 0))
         return threshold
 

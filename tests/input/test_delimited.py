@@ -2,6 +2,8 @@ import gzip
 
 import pytest
 
+from reportgen import ReportgenError
+
 from .helpers import CLEAN, assert_clean, confusion, from_text, refused, slice_rows
 
 HEADER, *ROWS = CLEAN.splitlines()
@@ -139,3 +141,30 @@ def test_a_file_of_many_blocks():
     assert confusion(from_text(text)) == [[60_000, 0], [0, 60_000]]
     with refused("line 180002"):
         from_text(text + "0,?,c\n")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,a,5|a,b,1|a,Total,6|b,b,5|b,a,2|b,Total,7|Total,a,7|Total,b,6|Total,Total,13",
+        "a,a,5|a,b,1|a,Sum,6|b,b,5|b,a,2|b,Sum,7|Sum,a,7|Sum,b,6|Sum,Sum,13",
+        "a,a,5|b,b,5|a,b,2|Grand Total,Grand Total,12",
+        "Total,Total,12|a,a,5|b,b,5|a,b,2",
+        "a,a,5|b,b,5|a,b,2|All,,12",
+    ],
+)
+def test_the_margins_of_counted_rows_never_become_data(rows):
+    with pytest.raises(ReportgenError, match="totals row"):
+        from_text("y,p,n\n" + rows.replace("|", "\n"), {"prediction": "p"}, {"count": "n", "missing": "drop"})
+
+
+def test_a_row_of_totals_is_told_from_a_brand_called_total():
+    assert from_text("brand,y,s\nShell,1,.9\nBP,0,.1\nEsso,1,.6\nTotal,1,.7\n")["rows"] == 4
+    with pytest.raises(ReportgenError, match=r"line 2.*totals row"):
+        from_text("g,y,s,n\nTotal,1,0.6,12\na,1,.2,5\nb,0,.3,5\nc,0,.1,2\n", dataset={"count": "n"})
+
+
+def test_a_class_called_average_is_no_row_of_totals():
+    assert from_text("y,p\naverage,average\ngood,good\npoor,good\n", {"prediction": "p"})["rows"] == 3
+    table = "y,poor,average,good\npoor,.8,.1,.1\ngood,.1,.2,.7\naverage,.2,.7,.1\n"
+    assert from_text(table, {"scores": "{class}"})["rows"] == 3

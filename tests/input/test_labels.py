@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from ..support import results
+from reportgen import ReportgenError
+
+from ..support import calibrated, results
 from .helpers import TABLE, assert_clean, confusion, from_text, metric, refused, slice_rows
 
 GUESS = {"prediction": "p"}
@@ -151,3 +153,35 @@ def test_multilabel_patterns(prefix, key):
 def test_faulty_multilabel_columns(change, classes, words):
     with refused(words):
         results(MULTILABEL | change, {"scores": "p_{class}"}, {"target": "{class}", "classes": classes})
+
+
+def test_a_positive_class_score_is_not_taken_as_a_confidence():
+    columns = calibrated(200)
+    columns["p"] = (columns["s"] >= 0.6).astype(int)
+    with pytest.raises(ReportgenError, match="Give it as score"):
+        results(columns, {"prediction": "p", "confidence": "s"})
+    columns["c"] = abs(1 - columns["p"] - columns["s"])
+    auc = results(columns, {"prediction": "p", "confidence": "c"})["models"][0]["metrics"]["roc_auc"]["value"]
+    assert auc == pytest.approx(results(columns)["models"][0]["metrics"]["roc_auc"]["value"])
+
+
+@pytest.mark.parametrize("scale", ["raw", "logit"])
+def test_two_columns_of_margins_rank_by_their_difference(scale):
+    columns = {"y": [0, 1, 1, 0], "l0": [9, 0, 1, 8], "l1": [4, 3, 2, 5]}
+    assert (
+        results(columns, {"scores": "l{class}", "scale": scale})["models"][0]["metrics"]["roc_auc"]["value"]
+        == 1
+    )
+
+
+@pytest.mark.parametrize("guesses", ["0|1|NA|1", "1|2|1|2"])
+def test_predictions_coded_unlike_a_binary_truth_make_no_third_class(guesses):
+    with pytest.raises(ReportgenError, match="none of the true labels"):
+        labelled("0|1|0|1", guesses)
+
+
+def test_a_named_positive_class_need_not_occur():
+    found = results({"y": ["ham", "ham"], "s": [0.1, 0.9]}, dataset={"positive": "spam"})
+    assert found["models"][0]["confusion"] == [[1, 1], [0, 0]]
+    with pytest.raises(ReportgenError, match="only class"):
+        results({"y": ["spam", "spam"], "s": [0.1, 0.9]}, dataset={"positive": "spamm"})

@@ -45,7 +45,7 @@ def test_pima_says_what_its_numbers_say():
         (
             {"y": [1, 1, 0], "s": [0.9, 0.2, 0.1], "w": [1.5, 1, 2]},
             {"weight": "w"},
-            "1.5 of 2.5 weighted “1” rows",
+            "finds 60.0% of the “1” rows by weight",
         ),
     ],
 )
@@ -115,8 +115,24 @@ def test_any_small_table_gives_a_whole_page(data):
         columns |= {f"{kind}_{k}": column(0, 1) for kind in "yq" for k in range(3)}
         dataset |= {"target": "y_{class}"}
         models = [{"scores": "p_{class}"}, {"prediction": "q_{class}"}]
+        if len({flag for k in range(3) for flag in columns[f"y_{k}"]}) == 2:
+            models.append({"scores": "p_{class}", "scale": "raw"})
     chosen = data.draw(st.lists(st.sampled_from(models), min_size=1, max_size=4))
     found = results(columns, dataset=dataset, models=chosen, **config)
     assert not re.findall(r"(?i)\bnan\b|\binf\b|(?-i:\bNone\b(?! of))|(?<![\d.,])1 rows|[{}]", text(found))
     for figure in Page(found).charts:
         assert np.isfinite(figure.place([figure.x.low, figure.x.high], [figure.y.low, figure.y.high])).all()
+
+
+@pytest.mark.parametrize(("power", "answer"), [(1, "it is:"), (0.05, "it is not:")])
+def test_usefulness_opens_with_its_answer(power, answer):
+    columns = calibrated(3000, centre=-1.5)
+    assert f"At threshold 0.5 {answer}" in text(results(columns | {"s": columns["s"] ** power}))
+
+
+def test_a_threshold_set_by_costs_is_not_called_a_fault():
+    found = results(
+        calibrated(3000, centre=-2), thresholds=[0.1], costs={"false_positive": 1, "false_negative": 9}
+    )
+    assert "at fault" not in text(found)
+    assert "That comes from the threshold, not the ranking: expected cost" in text(found)

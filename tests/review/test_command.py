@@ -48,7 +48,7 @@ def test_a_failed_gate_exits_1_with_every_output_and_says_by_how_much(tmp_path):
         done.stderr,
         *((tmp_path / f"r.{kind}").read_text("utf-8") for kind in ("html", "json", "md")),
     ):
-        assert "Recall is at least 80%" in text and "misses the limit by 5.0 points" in text
+        assert "Recall must be at least 80%" in text and "misses the limit by 5.0 points" in text
     assert names(tmp_path / "figures")
 
 

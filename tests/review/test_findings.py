@@ -232,7 +232,7 @@ def test_weak_slice():
     )
     assert weakness(north=cells(90, 10, 10, 90), south=cells(40, 60, 50, 50)) == (
         "alarm: Specificity is 40.0% where region is “south”, against 90.0% in the rest. "
-        "1 more gap is beyond chance too."
+        "1 other shortfall in a slice is beyond chance too."
     )
     assert weakness(north=cells(90, 10, 1000, 9000), south=cells(90, 10, 1200, 8800)).startswith("note")
     assert not weakness(north=cells(90, 10, 10, 90), south=cells(9, 1, 3, 7))

@@ -77,7 +77,7 @@ def test_bound_tests_the_unfavourable_end(level):
     below = gate({"metric": "recall", "max": 0.9, "bound": True}, confidence_level=level)
     assert (above["passed"], above["value"], above["margin"]) == (False, approx(low), approx(low - 0.7))
     assert (below["passed"], below["value"], below["margin"]) == (True, approx(high), approx(0.9 - high))
-    assert above["rule"] == "Recall is at least 70%, over its whole interval"
+    assert above["rule"] == "Recall must be at least 70%, over its whole interval"
 
 
 @pytest.mark.parametrize(
@@ -111,9 +111,9 @@ def test_one_failed_gate_fails_the_report():
 def test_threshold():
     assert gate({"metric": "recall", "min": 0.9}, thresholds=[0.5, 0.3])["value"] == 0.75
     found = gate({"metric": "recall", "min": 0.9, "threshold": 0.3}, thresholds=[0.5, 0.3])
-    assert (found["value"], found["rule"]) == (1, "Recall at threshold 0.3 is at least 90%")
+    assert (found["value"], found["rule"]) == (1, "Recall at threshold 0.3 must be at least 90%")
     found = gate({"metric": "fpr", "max": 0.9, "threshold": 0}, thresholds=[0.5, 0])
-    assert (found["value"], found["rule"]) == (1, "False positive rate at threshold 0 is at most 90%")
+    assert (found["value"], found["rule"]) == (1, "False positive rate at threshold 0 must be at most 90%")
 
 
 def test_predictions_are_the_operating_point_beside_a_threshold():
@@ -147,7 +147,7 @@ def test_each_model_or_the_named_one():
     assert values(found, "model") == {"new": 0.8, "old": 0.4}
     assert found["text"].startswith("1 of 2 fails; worst is “old”: 40.0%")
     found = gate({"metric": "accuracy", "min": 0.7, "model": "NEW"}, columns, models=TWO)
-    assert (found["passed"], found["rule"]) == (True, "Accuracy of “new” is at least 70%")
+    assert (found["passed"], found["rule"]) == (True, "Accuracy of “new” must be at least 70%")
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "recall", "f1", "roc_auc", "log_loss"])
@@ -166,7 +166,7 @@ def test_versus_a_model_at_its_own_threshold():
     models = [TWO[0] | {"thresholds": [0.3]}, {"name": "old", "score": "s"}]
     found = gate({"metric": "recall", "versus": "old", "min": 0.3}, models=models)
     assert (found["passed"], found["value"]) == (False, 0.25)
-    assert found["rule"] == "Recall minus that of “old” is at least 30 points"
+    assert found["rule"] == "Recall minus that of “old” must be at least 30 points"
     assert found["text"].startswith("+25.0 points (+")
 
 
@@ -207,21 +207,21 @@ def test_every_metric_can_be_gated_alone_and_against_the_baseline(columns, confi
 def test_a_class_by_label_or_by_display_name():
     for written in (0, "0.0", "Healthy"):
         found = gate({"metric": "recall", "min": 0.8, "class": written}, dataset={"names": {0: "healthy"}})
-        assert (found["value"], found["rule"]) == (approx(5 / 6), "Recall for “healthy” is at least 80%")
+        assert (found["value"], found["rule"]) == (approx(5 / 6), "Recall for “healthy” must be at least 80%")
 
 
 def test_every_class():
     columns = {"y": list("aaaabbbbcc"), "p": list("aaaabbaacb")}
     found = gate({"metric": "recall", "min": 0.6, "class": "*"}, columns, model={"prediction": "p"})
     assert values(found, "class") == {"a": 1, "b": 0.5, "c": 0.5}
-    assert found["rule"] == "Recall for every class is at least 60%"
+    assert found["rule"] == "Recall for every class must be at least 60%"
     assert found["text"].startswith("2 of 3 fail; worst is “b”: 50.0%")
 
 
 def test_a_class_called_star_is_one_class():
     columns = {"y": list("**++--"), "p": list("**+---")}
     found = gate({"metric": "recall", "min": 1, "class": "*"}, columns, model={"prediction": "p"})
-    assert (found["passed"], found["rule"]) == (True, "Recall for “*” is at least 100%")
+    assert (found["passed"], found["rule"]) == (True, "Recall for “*” must be at least 100%")
 
 
 def test_auc_of_every_class_in_every_slice():
@@ -241,7 +241,7 @@ def test_every_label_at_a_threshold():
     found = gate(wanted, columns, model=SCORES, dataset=LABELS, thresholds=[0.5, 0.3])
     expected = {k: metrics.f1_score(columns[f"y_{k}"], columns[f"p_{k}"] >= 0.3) for k in ("c0", "c1", "c2")}
     assert values(found, "class") == approx(expected)
-    assert found["rule"] == "F1 for every label at threshold 0.3 is at least 0.1"
+    assert found["rule"] == "F1 for every label at threshold 0.3 must be at least 0.1"
 
 
 def test_slices_and_their_pool():

@@ -52,7 +52,7 @@ class Delimited(Source):
         dialect = max(self._dialect(head, separator) for separator in _SEPARATORS)
         self._separator, self._skipped = dialect.separator, dialect.lines_above_data
         self._start = self._file.start + len("".join(head[: self._skipped]).encode())
-        self._sample, body = dialect.sample[:10], head[self._skipped :]
+        self._sample, body = dialect.sample, head[self._skipped :]
         self.header = dialect.header if options.columns else _full_header(dialect, body)
         self.style = Style(decimal_comma=layout.decimal_comma(dialect.sample, self._separator == ";"))
         padding = r"^ |  " if self._separator == " " else re.escape(self._separator) + ' +"'
@@ -76,7 +76,9 @@ class Delimited(Source):
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
         self._refuse_totals()
-        numeric = {p for p in numeric if all(map(_number_or_empty, (r[p] for r in self._sample if r[p:])))}
+        numeric = {
+            p for p in numeric if all(map(_number_or_empty, (r[p] for r in self._sample[:10] if r[p:])))
+        }
         try:
             table = self._parse(positions, numeric, careful=self._padded)
         except pa.ArrowInvalid:  # as text, a column can say which of its cells is no number
@@ -178,11 +180,13 @@ class Delimited(Source):
     def _refuse_totals(self) -> None:
         start = max(self._file.size - _TAIL_BYTES, self._start)
         lines = b"".join(self._file.chunks(start)).decode(errors="replace").splitlines()[-layout.HEAD :]
-        if caption := layout.totals_caption(
-            list(csv.reader(lines, delimiter=self._separator)), self._options.classes
-        ):
+        last = list(csv.reader(lines, delimiter=self._separator))
+        if found := layout.totals_row(self._sample, last, self._options.classes):
+            end, caption = found
             with self._file.text() as text:
-                line = max(number for number, content in enumerate(text, 1) if caption in tidy(content))
+                line = [
+                    n for n, content in enumerate(text, 1) if n > self._skipped and caption in tidy(content)
+                ][end]
             raise layout.totals_error(f"{self.name}, line {line}", caption)
 
 

@@ -1,5 +1,6 @@
 """Telling a typed table from what people put around it (titles, totals), and how it writes numbers."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
@@ -10,8 +11,9 @@ from ..patterns import class_in
 Record = Sequence[str]
 HEAD = 60  # records in which the header is looked for
 
-_TOTAL = re.compile(
-    r"(((grand|sub|overall)[ -]?)?totals?|sum|summe|gesamt|totale|totaal|average|mean|合计|合計|итого)"
+TOTAL = re.compile(
+    r"(((grand|sub|overall)[ -]?)?totals?|all|overall|sum|summe|gesamt|totale|totaal|average|mean|"
+    r"合计|合計|итого)"
     r"( ?\(.*\))?:?"
 )
 _FEW_CLASSES, _MANY_ROWS = 5, 20
@@ -53,22 +55,45 @@ def first_data_row(records: Sequence[Record], columns: Sequence[str], name: str)
     return index
 
 
-def totals_caption(last_records: Sequence[Record], classes: Collection[str]) -> str | None:
-    """The word, such as Total, that opens the last record where the rest of it is only numbers."""
-    records = [record for record in last_records if filled(record)]
-    *earlier, last = (
-        [record for record in records if filled(record) > 1] or records or [[]]
-    )  # above any notes
-    caption, *rest = [tidy(cell) for cell in last if cell.strip()] or [""]
-    if not _TOTAL.fullmatch(folded(caption)) or canonical(caption) in classes:
+def totals_row(
+    first: Sequence[Record], last: Sequence[Record], classes: Collection[str]
+) -> tuple[int, str] | None:
+    """Whether the first (0) or the last (-1) of the data's records holds totals, and its caption."""
+    for end, records in ((-1, last), (0, first)):
+        # Notes of one cell may stand below the totals.
+        rows = [r for r in records if filled(r) > 1] or [r for r in records if filled(r)]
+        if rows and (caption := _totals_caption(rows.pop(end), rows, classes)):
+            return end, caption
+    return None
+
+
+def _totals_caption(row: Record, others: Sequence[Record], classes: Collection[str]) -> str | None:
+    """A word such as Total that opens a row of numbers, which are not those of an ordinary row."""
+    words = [tidy(cell) for cell in row if cell.strip() and not _numbers([cell])]
+    if not words or words[0] != next(tidy(cell) for cell in row if cell.strip()):
         return None
-    ordinary = any(caption == cell.strip() for record in earlier for cell in record)
-    return caption if not ordinary and _numbers(rest) == len(rest) else None
+    if not all(TOTAL.fullmatch(folded(word)) for word in words) or canonical(words[0]) in classes:
+        return None
+    if any(words[0] == cell.strip() for record in others for cell in record):
+        return None
+    sums = []
+    for cell, above in zip(row, zip(*others)):
+        values = [v for v in (as_number(text.strip(" %")) for text in above) if v is not None]
+        if not cell.strip() and filled(above):
+            return words[0]
+        if (value := as_number(cell.strip(" %"))) is not None and values:
+            sums.append(math.isclose(value, sum(values), rel_tol=0.01))
+            sampled = 2 * len(others) > HEAD  # so that the whole column's sum is larger still
+            beyond = value > max(values) and (sums[-1] or (sampled and value > sum(values)))
+            if beyond or (value % 1 and not any(v % 1 for v in values)):  # a sum, or a mean of whole numbers
+                return words[0]
+    return words[0] if all(sums) and (sums or "total" in folded(words[0])) else None
 
 
 def totals_error(place: str, caption: str) -> ReportgenError:
     return ReportgenError(
-        f"{place}: this looks like a totals row ({quoted(caption)}). Delete it or, if it is data, move it up."
+        f"{place}: this looks like a totals row ({quoted(caption)}). Delete it or, if it is data, move "
+        "it among the other rows."
     )
 
 

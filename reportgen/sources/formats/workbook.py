@@ -54,8 +54,10 @@ class Workbook(Source):
         self.style = Style(decimal_comma=layout.decimal_comma(typed_in), formatted=True)
         while self._rows and not layout.filled(*_as_text(self._rows[-1:])):
             self._rows.pop()
-        if caption := layout.totals_caption(_as_text(self._rows[-layout.HEAD :]), options.classes):
-            row = max(index for index, cells in enumerate(self._rows) if caption in map(tidy, cells))
+        first, last = _as_text(self._rows[: layout.HEAD]), _as_text(self._rows[-layout.HEAD :])
+        if found := layout.totals_row(first, last, options.classes):
+            end, caption = found
+            row = [n for n, cells in enumerate(self._rows) if caption in map(tidy, cells)][end]
             raise layout.totals_error(f"{self.name}, {self.locate(row)}", caption)
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
