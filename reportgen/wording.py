@@ -21,8 +21,12 @@ def decimal(value: float, digits: int, exact: Iterable[float] = (0, 1)) -> str:
     return _minus(f"{value + 0.0:,.{digits}f}")
 
 
-def percent(share: float | None, digits: int = 1) -> str:
-    return UNDEFINED if share is None else decimal(100 * share, digits, (0, 100)) + "%"
+def percent(share: float | None, digits: int | None = None) -> str:
+    """One decimal by default, and two within a point of none or all."""
+    if share is None:
+        return UNDEFINED
+    digits = 1 + (0 < min(share, 1 - share) < 0.00995) if digits is None else digits
+    return decimal(100 * share, digits, (0, 100)) + "%"
 
 
 def count(value: float) -> str:
@@ -126,6 +130,7 @@ def _digits(name: str, figure: Mapping[str, Any]) -> int:
     usual, scale = (1, 100) if percentage else (3, 1)
     if figure.get("low") is None or not (width := (figure["high"] - figure["low"]) * scale):
         size = abs(figure.get("value") or 0) * scale  # a small value keeps two digits
+        usual += percentage and 99.005 < size < 100
         return min(max(usual, 1 - math.floor(math.log10(size))), 8) if size else usual
     if not percentage and width > 0.5:
         return 2 if width < 10 else 1 if width < 100 else 0

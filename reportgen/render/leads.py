@@ -190,7 +190,7 @@ def usefulness(view: View, model: Data) -> str:
     side = sign * ((figure["low"] > flat) - (figure["high"] < flat))
     return (
         f"{where} {answer[side]}: {w.lower(name)} is {w.with_interval(name, figure)} per row, against "
-        f"{w.value(name, flat)} for the better of flagging all rows and flagging none. {gain}"
+        f"{w.value(name, flat) if flat else 0} for the better of flagging all rows and flagging none. {gain}"
     )
 
 
