@@ -248,7 +248,7 @@ def test_rows_dropped():
         return said("rows_dropped", columns, None, {"missing": "drop", **dataset})
 
     assert not dropped(0, 100)
-    assert dropped(1, 1000) == "note: 1 row (0.1%) lacked a label or a prediction and was left out."
+    assert dropped(1, 1000) == "note: 1 row (0.10%) lacked a label or a prediction and was left out."
     assert dropped(10, 100) == "caution: 10 rows (10.0%) lacked a label or a prediction and were left out."
     assert dropped(10, 100, count="n").startswith("caution: 30 rows (10.0%)")
 
