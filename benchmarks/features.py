@@ -10,6 +10,7 @@ from benchmarks.measure import Job, Results, module, multiple, ratio, size, unde
 from benchmarks.tables import Table
 
 GROWTH_ROWS = (100_000, 1_000_000, 10_000_000)
+GROWTH_CASES = ("csv", "weights", "groups", "threshold-rules", "2-models-20-slices", "join", "multilabel")
 GROWTH_TIME, GROWTH_MEMORY = 12, 10  # the targets, for ten times the rows
 READING_ROWS = GROWTH_ROWS[1:]
 READING_RATIO = 1.5  # the target, against pandas
@@ -44,18 +45,23 @@ def features(names: Sequence[str], sizes: slice, runs: int) -> bool:
 
 def growth(runs: int) -> bool:
     results = Results("Growth", "Case", "Rows", "Time", "Peak memory", "Time grew", "Memory grew", "Target")
-    before = None
-    for rows in GROWTH_ROWS:
-        job = CASES["csv"].jobs(f"growth-{rows}", rows)[COMMAND]
-        measure.alternate([job], runs)
-        job.measure_memory()
-        grew = ["", "", ""]
-        if before:
-            time, memory = ratio(job.seconds, before.seconds), ratio(job.pss, before.pss)
-            met = under(time, GROWTH_TIME) and under(memory, GROWTH_MEMORY)
-            grew = [multiple(time), multiple(memory), verdict(f"{GROWTH_TIME}x and {GROWTH_MEMORY}x", met)]
-        results.row(["csv", f"{rows:,}", job.time_cell(), size(job.pss), *grew], [job])
-        before = job
+    for name in GROWTH_CASES:
+        before = None
+        for rows in GROWTH_ROWS[name != "csv" :]:
+            job = CASES[name].jobs(f"growth-{name}-{rows}", rows)[COMMAND]
+            measure.alternate([job], runs)
+            job.measure_memory()
+            grew = ["", "", ""]
+            if before:
+                time, memory = ratio(job.seconds, before.seconds), ratio(job.pss, before.pss)
+                met = under(time, GROWTH_TIME) and under(memory, GROWTH_MEMORY)
+                grew = [
+                    multiple(time),
+                    multiple(memory),
+                    verdict(f"{GROWTH_TIME}x and {GROWTH_MEMORY}x", met),
+                ]
+            results.row([name, f"{rows:,}", job.time_cell(), size(job.pss), *grew], [job])
+            before = job
     return results.close("Each row is compared with the one above it.")
 
 

@@ -101,7 +101,7 @@ KINDS: dict[str, Callable[[Generator, int, int], Columns]] = {
 
 def _chunks(kind: str, width: int, rows: int) -> Iterator[pd.DataFrame]:
     rng = np.random.default_rng(0)
-    step = CHUNK_CELLS // (1 if kind == "predicted" else width)
+    step = CHUNK_CELLS // (1 if kind in ("predicted", "models") or "keyed" in kind else width)
     for start in range(0, rows, step):
         frame = pd.DataFrame(KINDS[kind](rng, min(step, rows - start), width))
         yield frame if kind == "distinct" else frame.round(DECIMALS)

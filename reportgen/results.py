@@ -119,6 +119,6 @@ def to_json(results: Results) -> str:
 
 def pack(results: Results) -> str:
     """For the page: gzip, since a thousand classes have a million cells, then base64."""
-    packed = bytearray(gzip.compress(to_json(results).encode(), compresslevel=4, mtime=0))
+    packed = bytearray(gzip.compress(to_json(results).encode(), compresslevel=6, mtime=0))
     packed[9] = 255  # the header's operating system, which would differ between machines
     return base64.b64encode(packed).decode()

@@ -162,7 +162,8 @@ def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
     """Recode into `names`, given what each old name means. One that is not among them becomes missing."""
     position = {name: index for index, name in enumerate(names)}
     lookup = np.array([position.get(name, -1) for name in meanings] + [-1], index_type(len(names)))
-    return Coded(lookup[coded.codes], names)
+    same = lookup.dtype == coded.codes.dtype and lookup[:-1].tolist() == list(range(len(meanings)))
+    return Coded(coded.codes if same else lookup.take(coded.codes, mode="wrap"), names)
 
 
 def _texts(dictionary: pa.Array) -> list[str]:

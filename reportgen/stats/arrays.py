@@ -43,6 +43,8 @@ def spans(size: int, step: int = BLOCK) -> list[slice]:
 
 def sums(index: Array, size: int, values: Array | None = None) -> Array:
     """The sum of `values` (or the number of rows) at each index, without widening the whole index."""
+    if values is None and size <= 4 and index.itemsize == 1:  # comparing bytes is five times as fast
+        return np.array([np.count_nonzero(index == value) for value in range(size)], float)
     total = np.zeros(size)
     for span in spans(len(index), max(8 * BLOCK, 8 * size)):
         total += np.bincount(index[span], None if values is None else values[span], size)
