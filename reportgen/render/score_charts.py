@@ -225,7 +225,7 @@ def _precision_recall(view: View, models: list[Data]) -> Chart:
         title="Precision against recall",
         x=replace(RECALL, label="Recall"),
         y=y,
-        caption=f"Each further {view.pos} row that is found costs precision. Unlike the ROC curve, this one "
+        caption=f"Finding more {view.pos} rows tends to cost precision. Unlike the ROC curve, this one "
         "sinks as the class gets rarer.",
         alt=f"Precision-recall curve. {'; '.join(s.label for s in series)}; prevalence "
         f"{w.percent(prevalence)}.",
