@@ -1,7 +1,7 @@
 """Turns a classifier's predictions into one HTML document that a model review can decide from."""
 
+from .api import Report, evaluate
 from .errors import ReportgenError
-from .report import Report, evaluate
 from .version import VERSION as __version__
 
 __all__ = ["Report", "ReportgenError", "__version__", "evaluate"]

@@ -24,7 +24,8 @@ def evaluation_of(source: ConfigSource, data: Any = None, trust_pickle: bool = F
     # Imported here, so that the process that draws never pays for them.
     from .config import load_config
     from .evaluation import assess
-    from .sources import files, load_predictions, release_memory
+    from .sources import load_predictions, release_memory
+    from .sources.tables import files
 
     config = load_config(source)
     if type(data).__module__.startswith("pyspark.sql"):

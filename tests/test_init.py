@@ -10,7 +10,7 @@ import yaml
 
 import reportgen
 from reportgen import ReportgenError
-from reportgen.starter import survey, write_config
+from reportgen.command.init import survey, write_config
 
 from .support import calibrated, command
 

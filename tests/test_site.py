@@ -16,10 +16,10 @@ import pytest
 import yaml
 
 from reportgen import ReportgenError, evaluate
+from reportgen.command.site import build_site, folder, reading
+from reportgen.command.site.history import Change, histories
+from reportgen.command.site.trend import trend
 from reportgen.results import pack
-from reportgen.site import build_site, folder, reading
-from reportgen.site.history import Change, histories
-from reportgen.site.trend import trend
 
 from . import support
 from .support import ROOT, calibrated, command

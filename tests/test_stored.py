@@ -7,9 +7,9 @@ import pytest
 
 import reportgen
 from reportgen import wording
+from reportgen.command.site import build_site
 from reportgen.render.page import Page
 from reportgen.results import SCHEMA
-from reportgen.site import build_site
 from tests.support import ROOT
 
 STORED = sorted((ROOT / "tests" / "stored").iterdir())

@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from .. import limits
-from ..errors import ReportgenError, quoted, suggestion
-from ..labels import PLACEHOLDER
-from ..stats.scales import Scale
+from reportgen import limits
+from reportgen.errors import ReportgenError, quoted, suggestion
+from reportgen.labels import PLACEHOLDER
+from reportgen.stats.scales import Scale
+
 from . import yaml_text
 from .origin import Location, Origin
 from .schema import Config, Rule, slicing_name

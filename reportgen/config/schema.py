@@ -20,11 +20,12 @@ from pydantic import (
     model_validator,
 )
 
-from .. import limits
-from ..errors import suggestion
-from ..labels import PLACEHOLDER, canonical, tidy
-from ..stats.catalogue import METRICS
-from ..stats.scales import Scale
+from reportgen import limits
+from reportgen.errors import suggestion
+from reportgen.labels import PLACEHOLDER, canonical, tidy
+from reportgen.stats.catalogue import METRICS
+from reportgen.stats.scales import Scale
+
 from .origin import Location, Origin
 
 

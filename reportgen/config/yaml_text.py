@@ -5,9 +5,10 @@ from typing import Any
 
 import yaml
 
-from .. import limits
-from ..errors import ReportgenError, quoted
-from ..labels import PLACEHOLDER, canonical, tidy
+from reportgen import limits
+from reportgen.errors import ReportgenError, quoted
+from reportgen.labels import PLACEHOLDER, canonical, tidy
+
 from .origin import Location, Origin
 
 UNDECIDED = "CHOOSE"  # what `reportgen init` writes where only the user can know

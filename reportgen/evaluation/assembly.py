@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..config import Config
-from ..errors import ReportgenError
-from ..predictions import Predictions
-from ..progress import announce
-from ..results import SCHEMA, Data, Results
-from ..stats.arrays import Array, sums
+from reportgen.config import Config
+from reportgen.errors import ReportgenError
+from reportgen.predictions import Predictions
+from reportgen.progress import announce
+from reportgen.results import SCHEMA, Data, Results
+from reportgen.stats.arrays import Array, sums
+
 from . import slices, stability, thresholds
 from .assessment import Assessment
 from .baseline import Baseline

@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, field
 
-from ..predictions import Sample
-from ..results import Data, figures
-from ..stats.arrays import Array
-from ..stats.intervals import Estimate, Estimates
+from reportgen.predictions import Sample
+from reportgen.results import Data, figures
+from reportgen.stats.arrays import Array
+from reportgen.stats.intervals import Estimate, Estimates
+
 from .measures import TUNED_HERE, Decisions, Scores
 from .thresholds import Point
 

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from ..predictions import Output, Sample
-from ..results import Data, Gap, figures, number
-from ..stats import catalogue
-from ..stats.arrays import Array, sums
-from ..stats.calibration import surprise
-from ..stats.catalogue import METRICS
-from ..stats.counts import Counts
-from ..stats.differences import Difference, accuracy_gap
-from ..stats.intervals import Estimate
+from reportgen.predictions import Output, Sample
+from reportgen.results import Data, Gap, figures, number
+from reportgen.stats import catalogue
+from reportgen.stats.arrays import Array, sums
+from reportgen.stats.calibration import surprise
+from reportgen.stats.catalogue import METRICS
+from reportgen.stats.counts import Counts
+from reportgen.stats.differences import Difference, accuracy_gap
+from reportgen.stats.intervals import Estimate
+
 from .assessment import TOO_FEW, Assessment
 from .measures import Scores, Setting, point_values
 from .thresholds import Point

@@ -2,11 +2,12 @@
 
 from itertools import combinations
 
-from ..progress import tracked
-from ..results import Data
-from ..stats.catalogue import named
-from ..stats.differences import paired, remembering
-from ..stats.distributions import holm
+from reportgen.progress import tracked
+from reportgen.results import Data
+from reportgen.stats.catalogue import named
+from reportgen.stats.differences import paired, remembering
+from reportgen.stats.distributions import holm
+
 from .assessment import Assessment
 from .baseline import gap
 

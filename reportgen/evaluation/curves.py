@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..results import Data, numbers
-from ..stats import counts, curves
-from ..stats.arrays import Array, ratio
-from ..stats.calibration import Reliability
-from ..stats.catalogue import named
-from ..stats.scales import Scale
-from ..stats.tally import Tally
+from reportgen.results import Data, numbers
+from reportgen.stats import counts, curves
+from reportgen.stats.arrays import Array, ratio
+from reportgen.stats.calibration import Reliability
+from reportgen.stats.catalogue import named
+from reportgen.stats.scales import Scale
+from reportgen.stats.tally import Tally
+
 from .measures import Setting
 from .thresholds import Point
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..predictions import Predictions
-from ..results import Data
-from ..stats.arrays import Array
+from reportgen.predictions import Predictions
+from reportgen.results import Data
+from reportgen.stats.arrays import Array
+
 from .thresholds import Point
 
 _OUTCOMES = ("TN", "FP", "FN", "TP")

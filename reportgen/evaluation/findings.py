@@ -10,10 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from .. import wording as w
-from ..results import Data, Finding, Results, honest
-from ..stats.catalogue import METRICS
-from ..stats.distributions import quantile
+from reportgen import wording as w
+from reportgen.results import Data, Finding, Results, honest
+from reportgen.stats.catalogue import METRICS
+from reportgen.stats.distributions import quantile
+
 from .assessment import Assessment
 
 FEW_EVENTS = 30  # effective rows of a class; with 20 expected, a sample seldom holds this many

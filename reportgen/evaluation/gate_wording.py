@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from .. import wording as w
-from ..config import Gate
-from ..results import Data
-from ..stats.catalogue import METRICS
+from reportgen import wording as w
+from reportgen.config import Gate
+from reportgen.results import Data
+from reportgen.stats.catalogue import METRICS
 
 _MOST_DIGITS = 13
 

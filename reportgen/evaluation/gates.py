@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..config import Config, Gate
-from ..config.schema import slicing_name
-from ..errors import ReportgenError, listed, quoted, suggestion
-from ..labels import folded
-from ..predictions import Predictions
-from ..results import Data, GateResult, number
-from ..stats.catalogue import METRICS
-from ..stats.differences import paired
-from ..stats.intervals import Estimate, Estimates
+from reportgen.config import Config, Gate
+from reportgen.config.schema import slicing_name
+from reportgen.errors import ReportgenError, listed, quoted, suggestion
+from reportgen.labels import folded
+from reportgen.predictions import Predictions
+from reportgen.results import Data, GateResult, number
+from reportgen.stats.catalogue import METRICS
+from reportgen.stats.differences import paired
+from reportgen.stats.intervals import Estimate, Estimates
+
 from .assessment import Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording

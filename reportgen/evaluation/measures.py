@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ..config.schema import Costs
-from ..predictions import Sample, Task
-from ..results import Matrix
-from ..stats import calibration, catalogue, cuts, many_classes
-from ..stats.arrays import Array
-from ..stats.calibration import Reliability
-from ..stats.catalogue import METRICS, Metric
-from ..stats.confusion import Confusion, LabelSets, Outcomes
-from ..stats.counts import Counts
-from ..stats.intervals import Estimate, Estimates
-from ..stats.many_classes import ClassRankings
-from ..stats.ranking import ranking_estimates
-from ..stats.tally import Tally
+from reportgen.config.schema import Costs
+from reportgen.predictions import Sample, Task
+from reportgen.results import Matrix
+from reportgen.stats import calibration, catalogue, cuts, many_classes
+from reportgen.stats.arrays import Array
+from reportgen.stats.calibration import Reliability
+from reportgen.stats.catalogue import METRICS, Metric
+from reportgen.stats.confusion import Confusion, LabelSets, Outcomes
+from reportgen.stats.counts import Counts
+from reportgen.stats.intervals import Estimate, Estimates
+from reportgen.stats.many_classes import ClassRankings
+from reportgen.stats.ranking import ranking_estimates
+from reportgen.stats.tally import Tally
 
 TUNED_HERE = "the threshold was tuned on these rows, which flatters it; see the cross-fitted figure"
 

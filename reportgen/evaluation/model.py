@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..predictions import ModelRun
-from ..results import Data, figures
-from ..stats import counts, cuts
-from ..stats.calibration import Reliability
-from ..stats.confusion import Confusion
-from ..stats.many_classes import class_tally
-from ..stats.tally import Tally
+from reportgen.predictions import ModelRun
+from reportgen.results import Data, figures
+from reportgen.stats import counts, cuts
+from reportgen.stats.calibration import Reliability
+from reportgen.stats.confusion import Confusion
+from reportgen.stats.many_classes import class_tally
+from reportgen.stats.tally import Tally
+
 from . import curves
 from .assessment import Assessment
 from .baseline import Baseline

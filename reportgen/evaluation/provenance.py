@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..config import Config
-from ..predictions import Predictions
-from ..results import Data
-from ..version import VERSION
+from reportgen.config import Config
+from reportgen.predictions import Predictions
+from reportgen.results import Data
+from reportgen.version import VERSION
 
 _PATH = re.compile(r"(/|~|\\\\|\.\./\.\./|[A-Za-z]:[\\/]).*")
 _PATH_KEYS = ("path", "file", "params")

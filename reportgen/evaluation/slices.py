@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from .. import limits
-from ..config import Config
-from ..config.schema import slicing_name
-from ..errors import ReportgenError
-from ..predictions import Coded, Predictions
-from ..progress import tracked
-from ..results import Data
-from ..stats.arrays import Array, index_type, members, sums
-from ..stats.catalogue import named
-from ..stats.design import Design
-from ..stats.differences import Share, shortfall
-from ..stats.distributions import holm
+from reportgen import limits
+from reportgen.config import Config
+from reportgen.config.schema import slicing_name
+from reportgen.errors import ReportgenError
+from reportgen.predictions import Coded, Predictions
+from reportgen.progress import tracked
+from reportgen.results import Data
+from reportgen.stats.arrays import Array, index_type, members, sums
+from reportgen.stats.catalogue import named
+from reportgen.stats.design import Design
+from reportgen.stats.differences import Share, shortfall
+from reportgen.stats.distributions import holm
+
 from .assessment import Assessment
 from .measures import Decisions
 

@@ -2,12 +2,13 @@
 
 import statistics
 
-from ..config import Config
-from ..labels import folded
-from ..predictions import Sample
-from ..progress import tracked
-from ..results import Data, figures, number
-from ..stats.arrays import members
+from reportgen.config import Config
+from reportgen.labels import folded
+from reportgen.predictions import Sample
+from reportgen.progress import tracked
+from reportgen.results import Data, figures, number
+from reportgen.stats.arrays import members
+
 from .assessment import Assessment
 from .measures import Decisions, Scores
 from .thresholds import cross_fit

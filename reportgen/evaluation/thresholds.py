@@ -5,14 +5,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .. import wording
-from ..config import Config, Rule, Threshold
-from ..errors import ReportgenError
-from ..predictions import Coded, ModelRun, Output, Predictions, Sample
-from ..stats import counts, cuts, folds
-from ..stats.arrays import Array
-from ..stats.scales import Scale
-from ..stats.tally import Tally
+from reportgen import wording
+from reportgen.config import Config, Rule, Threshold
+from reportgen.errors import ReportgenError
+from reportgen.predictions import Coded, ModelRun, Output, Predictions, Sample
+from reportgen.stats import counts, cuts, folds
+from reportgen.stats.arrays import Array
+from reportgen.stats.scales import Scale
+from reportgen.stats.tally import Tally
+
 from .measures import Scores, Setting
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import wording as w
-from ..results import Data
+from reportgen import wording as w
+from reportgen.results import Data
+
 from .chart import (
     Axis,
     Chart,

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..stats.arrays import Array, logit, sigmoid
+from reportgen.stats.arrays import Array, logit, sigmoid
 
 INK, GREY, FAINT = "#1c2330", "#66707f", "#e6e9ee"
 # After Okabe and Ito's colour-blind-safe set, darkened to stand 3:1 against white.

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import wording as w
-from ..results import Data
+from reportgen import wording as w
+from reportgen.results import Data
+
 from .chart import (
     ACCENT,
     Axis,

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from .. import wording as w
-from ..results import honest
-from ..stats.catalogue import METRICS
+from reportgen import wording as w
+from reportgen.results import honest
+from reportgen.stats.catalogue import METRICS
+
 from .chart import (
     GREY,
     Axis,

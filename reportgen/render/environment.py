@@ -8,10 +8,11 @@ from importlib import resources
 from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from .. import wording
-from ..results import honest
-from ..stats.catalogue import METRICS
-from ..version import VERSION
+from reportgen import wording
+from reportgen.results import honest
+from reportgen.stats.catalogue import METRICS
+from reportgen.version import VERSION
+
 from . import chart, formulas, leads, tables, verdict
 
 _ALWAYS_USED = (
@@ -21,7 +22,7 @@ _ALWAYS_USED = (
 
 
 def source(name: str) -> str:
-    return resources.files("reportgen.templates").joinpath(name).read_text(encoding="utf-8")
+    return resources.files("reportgen").joinpath("templates", name).read_text(encoding="utf-8")
 
 
 def policy(script: str | None = None) -> str:

@@ -2,9 +2,10 @@
 
 import re
 
-from .. import wording as w
-from ..results import Data
-from ..stats.catalogue import METRICS
+from reportgen import wording as w
+from reportgen.results import Data
+from reportgen.stats.catalogue import METRICS
+
 from .view import View
 
 _SPELT_OUT = 6  # terms of a sum

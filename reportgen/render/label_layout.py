@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..stats.arrays import Array
+from reportgen.stats.arrays import Array
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 

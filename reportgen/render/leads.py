@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from .. import wording as w
-from ..results import Data, honest
+from reportgen import wording as w
+from reportgen.results import Data, honest
+
 from .verdict import at_operating_point, catches, gate_line, ranking, standing, sure_differences
 from .view import View
 

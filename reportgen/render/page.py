@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import yaml
 
-from ..results import Results, pack
+from reportgen.results import Results, pack
+
 from .calibration_charts import calibration_charts
 from .chart import Chart
 from .class_charts import TABLE_CLASSES, class_charts, matrix_chart
@@ -16,7 +17,7 @@ from .surface_chart import surface_chart
 from .view import View
 
 if TYPE_CHECKING:
-    from ..predictions import Surface
+    from reportgen.predictions import Surface
 
 Job = tuple[Chart, str | None]  # what `painter.paint` takes
 Painter = Callable[[Sequence[Job]], list[bytes]]

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import wording as w
-from ..results import Data
-from ..stats.arrays import Array
+from reportgen import wording as w
+from reportgen.results import Data
+from reportgen.stats.arrays import Array
+
 from .chart import (
     ACCENT,
     COLOURS,

@@ -2,9 +2,10 @@
 
 import re
 
-from .. import wording as w
-from ..results import Results, honest
-from ..stats.catalogue import METRICS
+from reportgen import wording as w
+from reportgen.results import Results, honest
+from reportgen.stats.catalogue import METRICS
+
 from .verdict import gate_line, verdict
 from .view import View
 

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import wording as w
-from ..results import Data
+from reportgen import wording as w
+from reportgen.results import Data
+
 from .chart import (
     DASHES,
     INK,
@@ -21,7 +22,7 @@ from .score_charts import own
 from .view import View
 
 if TYPE_CHECKING:
-    from ..predictions import Surface
+    from reportgen.predictions import Surface
 
 _NAMED = 20  # classes in the legend
 

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import wording as w
-from ..results import Data, honest
-from ..stats.catalogue import ACCURACY_AGAIN, AVERAGES, METRICS
+from reportgen import wording as w
+from reportgen.results import Data, honest
+from reportgen.stats.catalogue import ACCURACY_AGAIN, AVERAGES, METRICS
+
 from .chart import WIDTH, Chart
 from .class_charts import TABLE_CLASSES
 from .view import View

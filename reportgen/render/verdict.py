@@ -1,8 +1,9 @@
 """The answer in a sentence or two. A claim is made only where an interval or a test supports it."""
 
-from .. import wording as w
-from ..results import Data, honest
-from ..stats.catalogue import METRICS
+from reportgen import wording as w
+from reportgen.results import Data, honest
+from reportgen.stats.catalogue import METRICS
+
 from .view import View
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from .. import wording as w
-from ..results import Data, Results, honest
-from ..stats.catalogue import METRICS
+from reportgen import wording as w
+from reportgen.results import Data, Results, honest
+from reportgen.stats.catalogue import METRICS
 
 _HEADLINES = {
     "binary": "accuracy recall precision roc_auc expected_cost specificity f1",

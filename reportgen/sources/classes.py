@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import limits
-from ..config import Config
-from ..errors import ReportgenError, listed, quoted, suggestion
-from ..labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order
-from ..predictions import Coded
-from ..stats.arrays import Array, sums
-from .column import Column, TooManyLabelsError, renamed
+from reportgen import limits
+from reportgen.config import Config
+from reportgen.errors import ReportgenError, listed, quoted, suggestion
+from reportgen.labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order
+from reportgen.predictions import Coded
+from reportgen.stats.arrays import Array, sums
+
+from .tables.column import Column, TooManyLabelsError, renamed
 
 _BOOLEAN_PAIRS = [pair for pair in IMPLIED_PAIRS if "-1" not in pair]  # -1 marks the outlier in some tools
 _MOST_FRACTIONS = 20  # distinct non-whole numbers that still pass for classes, such as half-star ratings

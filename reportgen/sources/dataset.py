@@ -5,23 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
-from ..config import Config
-from ..config.schema import slicing_name
-from ..errors import ReportgenError, quoted, suggestion
-from ..labels import canonical, implied_pair
-from ..predictions import Coded, Output
-from ..stats.arrays import Array
-from ..stats.design import Design
+from reportgen import limits
+from reportgen.config import Config
+from reportgen.config.schema import slicing_name
+from reportgen.errors import ReportgenError, quoted, suggestion
+from reportgen.labels import canonical, implied_pair
+from reportgen.predictions import Coded, Output
+from reportgen.stats.arrays import Array
+from reportgen.stats.design import Design
+
 from . import sampling
 from .classes import Classes, Seen, match, read_labels
-from .column import Column
 from .gaps import take, usable_rows
-from .joins import rows_by_id
-from .loaded import Loaded
+from .models.loaded import Loaded
 from .plan import Plan
 from .roles import Roles
-from .table import Table
+from .tables.column import Column
+from .tables.joins import rows_by_id
+from .tables.table import Table
 from .truth import ManyLabels, OneLabel
 
 Columns = dict[str, Column]

@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..errors import ReportgenError
-from ..stats.arrays import Array
-from ..stats.design import Design
-from .column import Column
+from reportgen.errors import ReportgenError
+from reportgen.stats.arrays import Array
+from reportgen.stats.design import Design
+
+from .tables.column import Column
 
 
 class Gap(NamedTuple):

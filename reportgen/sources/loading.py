@@ -7,25 +7,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from ..config import Config, Model
-from ..errors import ReportgenError
-from ..labels import PLACEHOLDER
-from ..predictions import File, ModelRun, Predictions, Sample, Task
+from reportgen.config import Config, Model
+from reportgen.errors import ReportgenError
+from reportgen.labels import PLACEHOLDER
+from reportgen.predictions import File, ModelRun, Predictions, Sample, Task
+
 from .classes import display_names
 from .dataset import Reader, Rows
-from .formats.base import Options
 from .roles import expected_names
-from .table import Table
+from .tables.formats.base import Options
+from .tables.table import Table
 
 if TYPE_CHECKING:
-    from .estimators import Estimators
+    from .models.estimators import Estimators
 
 
 def load_predictions(config: Config, data: Any = None, trust_pickle: bool = False) -> Predictions:
     """`data` is a DataFrame that stands in for `dataset.path`."""
     estimators = None
     if not all(model.loaded for model in config.all_models):
-        from .estimators import Estimators
+        from .models.estimators import Estimators
 
         estimators = Estimators(config, trust_pickle)
     _check_procedure(config, estimators)

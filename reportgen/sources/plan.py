@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from .. import limits
-from ..config import Config, Slice
-from ..errors import ReportgenError, listed
-from ..labels import PLACEHOLDER, folded
+from reportgen import limits
+from reportgen.config import Config, Slice
+from reportgen.errors import ReportgenError, listed
+from reportgen.labels import PLACEHOLDER, folded
+
 from .classes import match
-from .column import Column
-from .patterns import class_in
 from .roles import ModelColumns, Roles
-from .table import Table
+from .tables.column import Column
+from .tables.patterns import class_in
+from .tables.table import Table
 
 
 class Plan:

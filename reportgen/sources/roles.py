@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..config import Config, Model
-from ..errors import ReportgenError, listed, quoted
-from ..labels import PLACEHOLDER, canonical, folded
-from .patterns import class_in
-from .table import Table
+from reportgen.config import Config, Model
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.labels import PLACEHOLDER, canonical, folded
+
+from .tables.patterns import class_in
+from .tables.table import Table
 
 
 @dataclass

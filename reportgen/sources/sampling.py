@@ -7,14 +7,15 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from .. import limits
-from ..config import Slice
-from ..errors import ReportgenError, quoted
-from ..labels import in_order
-from ..predictions import Coded
-from ..stats.arrays import Array, index_type
-from .arrow import as_numpy
-from .column import Column, TooManyLabelsError, renamed, without_case
+from reportgen import limits
+from reportgen.config import Slice
+from reportgen.errors import ReportgenError, quoted
+from reportgen.labels import in_order
+from reportgen.predictions import Coded
+from reportgen.stats.arrays import Array, index_type
+
+from .tables.arrow import as_numpy
+from .tables.column import Column, TooManyLabelsError, renamed, without_case
 
 _GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}[.,]000")
 

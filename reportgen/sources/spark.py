@@ -8,14 +8,15 @@ import pyarrow as pa
 from pyspark.sql import functions as sql
 from pyspark.sql import types
 
-from ..config import Config, Model, Rule
-from ..errors import ReportgenError, listed, quoted
-from ..predictions import Predictions
-from ..progress import announce
-from ..stats.arrays import Array, sums
-from ..stats.scales import Scale
+from reportgen.config import Config, Model, Rule
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.predictions import Predictions
+from reportgen.progress import announce
+from reportgen.stats.arrays import Array, sums
+from reportgen.stats.scales import Scale
+
 from .loading import load_predictions
-from .table import Table
+from .tables.table import Table
 
 _CELLS = 5_000_000  # counted rows that may come back from the cluster
 _PER_UNIT = 1024  # bins for each unit of log-odds

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..config import Config
-from ..errors import ReportgenError, listed, quoted
-from ..labels import folded
-from ..predictions import Output
-from ..stats.arrays import Array
+from reportgen.config import Config
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.labels import folded
+from reportgen.predictions import Output
+from reportgen.stats.arrays import Array
+
 from .classes import Classes, Seen, read_labels, seen_in, settle
-from .column import Column
-from .formats.layout import TOTAL
 from .gaps import Gap, take
-from .loaded import Loaded, read_flags
+from .models.loaded import Loaded, read_flags
+from .tables.column import Column
+from .tables.formats.layout import TOTAL
 
 _SUBTOTAL = re.compile(r"((grand|sub)[ -]?)?total:?", re.IGNORECASE)
 _ID_ROWS = 50  # from this many rows on, a target in which no label repeats is suspected of being an id

@@ -4,8 +4,8 @@ import pytest
 import reportgen
 from reportgen import limits
 from reportgen.config import load_config
+from tests.support import results
 
-from ..support import results
 from .helpers import CLEAN, TABLE, assert_clean, from_yaml, refused, write
 
 SMALLEST = "dataset: {path: d.csv, target: y}\nmodel: {score: s}\n"

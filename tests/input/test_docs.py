@@ -13,8 +13,8 @@ from sklearn.model_selection import cross_val_score, train_test_split
 
 from reportgen import limits
 from reportgen.config import load_config
+from tests.support import CONFIGS, ROOT, command
 
-from ..support import CONFIGS, ROOT, command
 from .helpers import confusion, from_yaml, metric, write
 
 CONFIG, INPUT = ((ROOT / "docs" / name).read_text("utf-8") for name in ("config.md", "input.md"))

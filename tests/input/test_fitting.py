@@ -11,7 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 
-from ..support import results
+from tests.support import results
+
 from .helpers import confusion, from_file, metric, patients, refused
 
 pytestmark = pytest.mark.usefixtures("one_thread")

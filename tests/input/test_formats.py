@@ -13,8 +13,8 @@ import pytest
 from pyarrow import parquet
 
 import reportgen
+from tests.support import results
 
-from ..support import results
 from .helpers import CLEAN, TABLE, assert_clean, confusion, from_file, from_text, refused, slice_rows, write
 
 WRITERS = {

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from reportgen import ReportgenError
+from tests.support import calibrated, results
 
-from ..support import calibrated, results
 from .helpers import TABLE, assert_clean, confusion, from_text, metric, refused, slice_rows
 
 GUESS = {"prediction": "p"}

@@ -16,7 +16,8 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 from skops.io import dump
 
-from ..support import calibrated, results
+from tests.support import calibrated, results
+
 from .helpers import from_file, metric, patients, refused, write
 
 pytestmark = pytest.mark.usefixtures("one_thread")

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from reportgen.children import CAN_FORK
+from reportgen.command.workers import CAN_FORK
 
 needs_fork = pytest.mark.skipif(not CAN_FORK, reason="only a forked child inherits the test's patches")
 
@@ -15,14 +15,14 @@ needs_fork = pytest.mark.skipif(not CAN_FORK, reason="only a forked child inheri
 _HOOK = """
 import os, signal, sys, time
 from pathlib import Path
-import reportgen.run
-from reportgen.cli import main
+import reportgen.command.run
+from reportgen.command.cli import main
 
 def before(config): pass
-def hooked(config, evaluate=reportgen.run.evaluation_of, **options):
+def hooked(config, evaluate=reportgen.command.run.evaluation_of, **options):
     before(config)
     return evaluate(config, **options)
-reportgen.run.evaluation_of = hooked
+reportgen.command.run.evaluation_of = hooked
 """
 
 

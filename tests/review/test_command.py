@@ -130,7 +130,7 @@ def test_a_loaded_run_imports_neither_scikit_learn_nor_pandas(tmp_path):
 
 
 def test_it_runs_where_processes_cannot_fork(tmp_path):
-    patch = "reportgen.children.CAN_FORK = reportgen.run.CAN_FORK = False"
+    patch = "reportgen.command.workers.CAN_FORK = reportgen.command.run.CAN_FORK = False"
     assert finish(start(patch, project(tmp_path / "c.yaml"), "-q", cwd=tmp_path)) == (0, "")
     assert names(tmp_path / "reports") == ["c.html"]
 

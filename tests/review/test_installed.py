@@ -37,8 +37,8 @@ def files(folder):
 
 @pytest.fixture
 def source(tmp_path):
-    for name in ("reportgen", "templates"):
-        shutil.copytree(ROOT / name, tmp_path / "source" / name, ignore=shutil.ignore_patterns("__pycache__"))
+    caches = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "reportgen", tmp_path / "source" / "reportgen", ignore=caches)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, tmp_path / "source")
     return tmp_path / "source"
@@ -60,7 +60,7 @@ def as_git_url(source):
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
 def test_it_runs_from_any_folder(tmp_path, source, package):
     target = tmp_path / "installed"
-    expected = files(source / "reportgen") | {"templates" / path for path in files(source / "templates")}
+    expected = files(source / "reportgen")
     pip("install", package(source), "--target", target, "--no-compile")
     assert files(target / "reportgen") == expected
     # -S skips the .pth files, through which an editable install would supply what the package lacks.

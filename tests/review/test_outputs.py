@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.destinations import destinations
+from reportgen.command.destinations import destinations
 from reportgen.outputs import refuse_inputs, write_all
 
 

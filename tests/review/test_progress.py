@@ -1,14 +1,15 @@
 import os
 from contextlib import suppress
 
-from reportgen import terminal
+from reportgen.command import terminal
 
 from .processes import finish, needs_fork, start
 from .samples import project
 
 # Progress shows at once. The first config waits until its step is shown; the second is done before its turn.
 PATCH = """
-    from reportgen import progress, terminal
+    from reportgen import progress
+    from reportgen.command import terminal
     terminal.PATIENCE = 0
 
     def wait_for(name):
@@ -24,10 +25,10 @@ PATCH = """
         if step.startswith("Drawing"): wait_for("evaluated")
     terminal.ProgressDisplay.show = show
 
-    def evaluate_each(send, configs, trust, evaluate=reportgen.run._evaluate_each):
+    def evaluate_each(send, configs, trust, evaluate=reportgen.command.run._evaluate_each):
         evaluate(send, configs, trust)
         Path("evaluated").touch()
-    reportgen.run._evaluate_each = evaluate_each
+    reportgen.command.run._evaluate_each = evaluate_each
 """
 
 

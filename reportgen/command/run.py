@@ -1,0 +1,140 @@
+"""`reportgen run`. A child process reads and measures while this one gets ready to draw."""
+
+import os
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy  # noqa: F401  (imported once, before the fork, for both processes)
+
+from reportgen import progress
+from reportgen.errors import BUG, DONE, GATE_FAILED, WRONG_INPUT, ReportgenError, bug_report
+from reportgen.outputs import refuse_inputs, write_all
+from reportgen.pipeline import Evaluation, evaluation_of
+
+from .destinations import Paths, destinations
+from .workers import Child, ChildError, Send
+
+if TYPE_CHECKING:
+    from reportgen.results import Results
+
+    from .terminal import ProgressDisplay
+
+
+def run(configs: Sequence[Path], wanted: dict[str, str | None], trust_pickle: bool, quiet: bool) -> int:
+    """`wanted` holds the path given for each kind of output. Returns the worst exit status."""
+    outputs = destinations(configs, wanted)
+    runner, waiting, worst = _Runner(quiet, len(outputs) > 1, set(outputs)), list(outputs), DONE
+    while waiting:  # a config that takes the child down leaves the rest to a new one
+        with Child(_evaluate_each, waiting, trust_pickle) as evaluator:
+            from reportgen.render import page, painter  # noqa: F401  (the slowest imports, while the child works)
+
+            while waiting and not evaluator.lost:
+                config = waiting.pop(0)
+                worst = max(worst, runner.finish(evaluator, config, outputs[config]))
+    return worst
+
+
+@dataclass
+class _Runner:
+    quiet: bool
+    several: bool
+    inputs: set[Path]
+
+    def finish(self, evaluator: Child, config: Path, paths: Paths) -> int:
+        """Wait for the next config's results, write its outputs and say how it went."""
+        from reportgen.render import summaries
+
+        from .terminal import say
+
+        def complain(text: str) -> None:
+            say(f"{config}: {text}" if self.several and str(config) not in text else text, error=True)
+
+        try:
+            results = self._write(evaluator, paths)
+        except ReportgenError as error:
+            complain(f"Error: {error}")
+            return WRONG_INPUT
+        except Exception as error:
+            complain(bug_report(str(error) if isinstance(error, ChildError) else traceback.format_exc()))
+            return BUG
+        if not self.quiet:
+            say(summaries.terminal(results))
+        for line in summaries.failed_gates(results):
+            complain(line)
+        if not self.quiet:
+            say(f"\nReport: {paths['page']}" + "\n" * self.several)
+        return DONE if results["passed"] else GATE_FAILED
+
+    def _write(self, evaluator: Child, paths: Paths) -> "Results":
+        from .terminal import ProgressDisplay
+
+        with closing(ProgressDisplay(self.quiet)) as display:
+            evaluation = self._next(evaluator, display)
+            self.inputs.update(evaluation.inputs)
+            display.show("Drawing the page")
+            contents = _contents(evaluation, paths)
+        refuse_inputs(contents, self.inputs)
+        write_all(contents)
+        return evaluation.results
+
+    def _next(self, evaluator: Child, display: "ProgressDisplay") -> Evaluation:
+        step: tuple[str, float | None] = ("Starting", None)
+        while True:
+            if not evaluator.ready(0):  # a step with another waiting behind it is over
+                display.show(*step)
+            if evaluator.ready(0.1):
+                message = evaluator.receive()
+                if isinstance(message, Evaluation):
+                    return message
+                if isinstance(message, ReportgenError):
+                    raise message
+                if isinstance(message, Path):
+                    self.inputs.add(message)
+                else:
+                    step = message
+
+
+def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
+    """Sends the files that must not be replaced, then for each config its steps and its outcome."""
+    progress.listener.set(lambda *step: send(step))
+    if len(configs) > 1:
+        from reportgen.config import load_config
+        from reportgen.sources.tables.files import inputs
+
+        for config in filter(os.path.isfile, configs):
+            with suppress(Exception):  # it is reported in its turn
+                for path in inputs(load_config(config)):
+                    send(path)
+    for config in configs:
+        try:
+            send(evaluation_of(config, trust_pickle=trust_pickle))
+        except ReportgenError as error:
+            send(error)
+        except MemoryError:
+            send(ReportgenError(f"{config}: there is not enough memory for this input."))
+        except Exception:
+            send(ChildError(traceback.format_exc()))
+
+
+def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
+    from reportgen.render import summaries
+    from reportgen.render.environment import compile_templates
+    from reportgen.render.page import Page
+    from reportgen.results import to_json
+
+    from .painters import paint_on_all_cores
+
+    page = Page(evaluation.results, evaluation.surfaces)
+    contents: dict[Path, str | bytes] = {
+        paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=compile_templates))
+    }
+    writers: dict[str, Callable[..., str]] = {"json": to_json, "markdown": summaries.markdown}
+    contents |= {paths[kind]: write(evaluation.results) for kind, write in writers.items() if kind in paths}
+    if "figures" in paths:
+        contents |= {paths["figures"] / name: png for name, png in page.figures(paint_on_all_cores).items()}
+    return contents

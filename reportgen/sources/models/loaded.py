@@ -1,0 +1,137 @@
+"""A loaded model's columns, lined up with the dataset's rows."""
+
+import numpy as np
+
+from reportgen.config import Config
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.labels import IMPLIED_PAIRS, folded, implied_pair
+from reportgen.predictions import Coded, Output
+from reportgen.sources.classes import Classes, Seen, read_labels, seen_in
+from reportgen.sources.gaps import Gap, take
+from reportgen.sources.roles import ModelColumns
+from reportgen.sources.tables.column import Column, TooManyLabelsError
+from reportgen.stats.arrays import Array
+
+from . import scores
+
+
+class Loaded:
+    """Every cell is parsed and checked at once. `order` is the model's row for each row of the dataset."""
+
+    def __init__(
+        self,
+        config: Config,
+        index: int,
+        names: ModelColumns,
+        columns: dict[str, Column],
+        order: Array | None = None,
+    ) -> None:
+        self.model, self.where = config.all_models[index], config.where(*config.model_key(index))
+        self.names, self.columns, self.order = names, columns, order
+        pattern = self.model.scores if isinstance(self.model.scores, str) else None
+        self._numbers = {
+            name: scores.read_scores(columns[name], self.model.scale, pattern) for name in names.numeric
+        }
+        self._flags = {name: read_flags(columns[name]) for name in names.predictions.values()}
+        self._predicted: Coded | None = None
+        empty = {name: np.isnan(values) for name, values in self._numbers.items() if np.isnan(values.sum())}
+        empty |= {name: flags < 0 for name, flags in self._flags.items()}
+        if names.prediction:
+            declared, advice = bool(config.dataset.classes), "Probabilities go under score, not prediction."
+            self._predicted = read_labels(columns[names.prediction], declared, advice)
+            empty[names.prediction] = self._predicted.codes < 0
+        self.gaps = [
+            Gap(columns[name], "prediction", cells, order) for name, cells in empty.items() if cells.any()
+        ]
+
+    def seen(self, rows: Array | None) -> list[Seen]:
+        found = []
+        if self.names.prediction and self._predicted:
+            found.append(seen_in(self.columns[self.names.prediction], self._predicted, self._own(rows)))
+        if by_class := self.names.scores:
+            found.append(
+                Seen(list(by_class), lambda label: f"{self.where}, column {quoted(by_class[label])}", True)
+            )
+        return found
+
+    def output(self, classes: Classes, rows: Array | None) -> Output:
+        """For one label per row."""
+        names, scale, own = self.names, self.model.scale, self._own(rows)
+        predicted = take(classes.codes(self._predicted).codes, own) if self._predicted else None
+        by_class = {classes.meaning(label): name for label, name in names.scores.items()}
+        alone = by_class.get(classes.labels[1]) if len(classes.labels) == 2 and len(by_class) == 1 else None
+        if single := names.score or alone:
+            return Output(predicted, take(self._numbers[single], own), scale=scale)
+        if names.confidence and predicted is not None:
+            confidence = take(self._numbers[names.confidence], own)
+            if len(classes.labels) == 2 and scores.runs_with_predictions(confidence, scale, predicted):
+                raise ReportgenError(
+                    f"{self.where}: {quoted(names.confidence)} is low wherever the prediction is "
+                    f"{quoted(classes.labels[0])}, so it is the positive class's score and not the predicted "
+                    "class's probability. Give it as score instead of confidence."
+                )
+            return scores.from_confidence(confidence, scale, predicted, len(classes.labels))
+        if not by_class:
+            return Output(predicted)
+        ordered = self._ordered(by_class, classes.labels, len(names.scores), "score")
+        matrix = _stack(self._numbers, ordered)
+        scores.check_sums(matrix, scale, [self.columns[name] for name in ordered])
+        return scores.from_class_scores(take(matrix, own), scale, predicted)
+
+    def multilabel_output(self, labels: list[str], rows: Array | None) -> Output:
+        spelling = {folded(label): label for label in labels} | {label: label for label in labels}
+
+        def matrix(by_label: dict[str, str], values: dict[str, Array], what: str) -> Array | None:
+            meant = {
+                spelling.get(label) or spelling.get(folded(label), label): n for label, n in by_label.items()
+            }
+            if not meant:
+                return None
+            return take(_stack(values, self._ordered(meant, labels, len(by_label), what)), self._own(rows))
+
+        flags = matrix(self.names.predictions, self._flags, "prediction")
+        numbers = matrix(self.names.scores, self._numbers, "score")
+        return Output(None if flags is None else flags > 0, numbers, scale=self.model.scale)
+
+    def _ordered(self, by_class: dict[str, str], labels: list[str], columns: int, what: str) -> list[str]:
+        if lacking := [label for label in labels if label not in by_class]:
+            raise ReportgenError(
+                f"{self.where}: there is no {what} column for {listed(lacking)}, only "
+                f"{listed(by_class.values())}. Add the column, or correct the label."
+            )
+        if len(by_class) < columns:
+            raise ReportgenError(f"{self.where}: two {what} columns stand for the same class. Delete one.")
+        return [by_class[label] for label in labels]
+
+    def _own(self, rows: Array | None) -> Array | None:
+        return rows if self.order is None else take(self.order, rows)
+
+
+def read_flags(column: Column) -> Array:
+    """A multilabel column: 1 where the label is present, 0 where not, -1 where the cell is empty."""
+    rule = "A multilabel column holds 0 and 1, true and false, or yes and no."
+    try:
+        coded = column.labels(100)
+    except TooManyLabelsError as many:
+        raise ReportgenError(
+            f"{column.place}: it has {many.count:,} different values. {rule} Rename it if it is not a label."
+        ) from None
+    names = coded.names
+    if names and not implied_pair(names):
+        pair = max(IMPLIED_PAIRS, key=lambda pair: len(set(pair) & set(names)))
+        odd = np.array([name not in pair for name in names] + [False])[coded.codes]
+        column.refuse(
+            odd, f"does not belong here. {rule} Correct it, or rename a column that is not a label."
+        )
+    positives = {positive for _, positive in IMPLIED_PAIRS}
+    return np.array([name in positives for name in names] + [-1], np.int8)[coded.codes]
+
+
+def _stack(values: dict[str, Array], names: list[str]) -> Array:
+    """The named columns as a matrix, each one released as soon as it is copied."""
+    matrix = np.empty(
+        (len(names), len(values[names[0]])), np.result_type(*{values[name].dtype for name in names})
+    )
+    for row, name in zip(matrix, names):
+        row[:] = values.pop(name)
+    return matrix

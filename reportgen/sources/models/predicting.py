@@ -1,0 +1,94 @@
+"""Asking a fitted classifier for its answers, in the report's class order."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+from sklearn.pipeline import Pipeline
+
+from reportgen.predictions import Output, Surface
+from reportgen.stats.arrays import Array
+from reportgen.stats.scales import Scale
+
+from .scores import from_class_scores
+
+_GRID = 160
+_SCATTERED = 600  # rows at most
+
+
+@dataclass
+class Fitted:
+    classifier: Any
+    positions: Array  # the report's class for each of its `classes_`
+    classes: int
+    by_name: bool = True  # False for one that was fitted on a bare array
+
+    def output(self, features: pd.DataFrame) -> Output:
+        classifier = self.classifier
+        given = features if self.by_name else features.to_numpy()
+        own = self._predicted(given) if _holds_threshold(classifier) else None
+        if hasattr(classifier, "predict_proba"):
+            return from_class_scores(
+                self._spread(classifier.predict_proba(given), 0.0), Scale.PROBABILITY, own
+            )
+        if not hasattr(classifier, "decision_function"):
+            return Output(self._predicted(given))
+        margins = np.asarray(classifier.decision_function(given))
+        if margins.ndim == 1 and self.classes == 2:
+            return Output(own, _finite(margins if self.positions[1] == 1 else -margins), scale=Scale.RAW)
+        if getattr(classifier, "decision_function_shape", "") == "ovo":  # a column for each pair of classes
+            return Output(self._predicted(given))
+        margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+        return from_class_scores(self._spread(margins, margins.min() - 1), Scale.RAW, self._predicted(given))
+
+    def surface(self, features: pd.DataFrame, truth: Array) -> Surface | None:
+        """The answers over the plane, if there are just two numeric features."""
+        if features.shape[1] != 2 or not all(kind.kind in "fi" for kind in features.dtypes):
+            return None
+        points = features.to_numpy(float).T
+        known = np.flatnonzero(np.isfinite(points).all(axis=0))
+        if not len(known) or not (width := np.ptp(points[:, known], axis=1)).all():
+            return None
+        low, high = points[:, known].min(axis=1) - width / 20, points[:, known].max(axis=1) + width / 20
+        x, y = np.linspace(low, high, _GRID).T
+        grid = pd.DataFrame(np.reshape(np.meshgrid(x, y), (2, -1)).T, columns=features.columns)
+        try:
+            answers = self.output(grid)
+        except Exception:  # such as an encoder that knows only whole numbers; the map is an extra
+            return None
+        values = answers.scores if self.classes == 2 and answers.scores is not None else answers.predicted
+        assert values is not None
+        shown = np.sort(np.random.default_rng(0).permutation(known)[:_SCATTERED])
+        return Surface(
+            list(features.columns), x, y, values.reshape(_GRID, _GRID), points[:, shown], truth[shown]
+        )
+
+    def _predicted(self, given: Any) -> Array:
+        position = dict(zip(np.asarray(self.classifier.classes_).tolist(), self.positions.tolist()))
+        return np.array(
+            [position[label] for label in np.ravel(self.classifier.predict(given)).tolist()], np.int16
+        )
+
+    def _spread(self, columns: Any, unseen: float) -> Array:
+        """Its columns (rows, classes_) as (K, rows), with `unseen` for a class that it never learnt."""
+        columns = _finite(np.asarray(columns))
+        scores = np.full((self.classes, len(columns)), unseen, columns.dtype)
+        scores[self.positions] = columns.T
+        return scores
+
+
+def _holds_threshold(classifier: Any) -> bool:
+    """Whether it decides at a threshold of its own, alone or at the end of a pipeline or a search."""
+    if isinstance(classifier, Pipeline):
+        return _holds_threshold(classifier[-1])
+    if hasattr(classifier, "best_estimator_"):
+        return _holds_threshold(classifier.best_estimator_)
+    return isinstance(classifier, FixedThresholdClassifier | TunedThresholdClassifierCV)
+
+
+def _finite(scores: Array) -> Array:
+    if not np.isfinite(scores).all():
+        raise ValueError("some of its scores are not finite numbers")
+    return scores if scores.dtype == np.float32 else scores.astype(float)

@@ -1,0 +1,196 @@
+"""A column's cells as labels or numbers, with errors that point at the cell."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from reportgen.errors import ReportgenError, quoted
+from reportgen.labels import canonical, folded
+from reportgen.predictions import Coded
+from reportgen.stats.arrays import Array, index_type
+from reportgen.wording import plural
+
+from .arrow import as_flags, as_numpy, from_texts
+from .formats.base import Style, Values
+
+_PLAIN_KEY = (
+    r"^(0|[1-9][0-9]*|[A-Za-z][A-Za-z_-]*[0-9][0-9A-Za-z_-]*|[0-9a-f-]{16,})$"  # `canonical` keeps these
+)
+
+
+class TooManyLabelsError(Exception):
+    def __init__(self, count: int, examples: list[str]) -> None:
+        self.count, self.examples = count, examples
+
+
+@dataclass
+class Column:
+    name: str
+    parts: list[Values]  # one for each file
+    file: str
+    locate: Callable[[int], str]
+    style: Style = field(default_factory=Style)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, column {quoted(self.name)}"
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
+
+    def cell(self, row: int) -> str:
+        for part in self.parts:
+            if row < len(part):
+                value = part[row].as_py()
+                return "" if value is None or value != value else str(value)
+            row -= len(part)
+        raise IndexError(row)
+
+    def error(self, row: Any, problem: str) -> ReportgenError:
+        return ReportgenError(f"{self.locate(int(row))}, column {quoted(self.name)}: {problem}")
+
+    def refuse(self, wrong: Array, problem: str) -> None:
+        """Raise at the first wrong cell, if there is one. `problem` follows the cell's value."""
+        self._refuse(wrong, lambda cell: f"{quoted(cell)} {problem}")
+
+    def refuse_missing(self, empty: Array, what: str, advice: str) -> None:
+        self._refuse(
+            empty, lambda cell: f"the {what} is missing ({quoted(cell) if cell else 'no value'}). {advice}"
+        )
+
+    def _refuse(self, wrong: Array, problem: Callable[[str], str]) -> None:
+        if wrong.any():
+            row, others = int(np.argmax(wrong)), int(np.count_nonzero(wrong)) - 1
+            cell = re.sub(r"^(-?\d+)\.0$", r"\1", self.cell(row).strip())
+            more = f" The same goes for {plural(others, 'more row')}." if others else ""
+            raise self.error(row, problem(cell) + more)
+
+    def labels(self, most: int = 2**31) -> Coded:
+        encoded = [self._encoded(part) for part in self.parts]
+        position: dict[str, int] = {"": -1}
+        lookups = []
+        for dictionary, _ in encoded:
+            if len(dictionary) > 4 * most:  # too many, however they are spelt
+                raise TooManyLabelsError(len(dictionary), _texts(dictionary[:100]))
+            lookups.append([position.setdefault(text, len(position) - 1) for text in _texts(dictionary)])
+        names = list(position)[1:]
+        if len(names) > most:
+            raise TooManyLabelsError(len(names), names[:100])
+        return Coded(_recode(encoded, lookups, len(self), len(names)), names)
+
+    def keys(self) -> tuple[Array, pa.Array]:
+        """As `labels`, for ids and groups, of which there may be millions."""
+        encoded = [self._encoded(part) for part in self.parts]
+        spelt = [_canonical_keys(dictionary) for dictionary, _ in encoded]
+        merged = pa.concat_arrays(spelt).dictionary_encode()
+        lookups = np.split(as_numpy(merged.indices, -1), np.cumsum(list(map(len, spelt)))[:-1])
+        return _recode(encoded, lookups, len(self), len(merged.dictionary)), merged.dictionary
+
+    def numbers(self, percent: bool = False, advice: str = "Correct the cell, or empty it.") -> Array:
+        """NaN where a cell is empty. A float32 column stays float32."""
+        values, wrong = self.numbers_or_text(percent)
+        if wrong is not None:
+            self.refuse(wrong, f"is not a number. {advice}")
+        return values
+
+    def numbers_or_text(self, percent: bool = False) -> tuple[Array, Array | None]:
+        """The numbers, and which cells hold something else (None if none can)."""
+        single = all(part.type in (pa.float32(), pa.float16()) for part in self.parts)
+        values = np.empty(len(self), np.float32 if single else float)
+        wrong, start = None, 0
+        for part in self.parts:
+            span = slice(start, start + len(part))
+            if pa.types.is_floating(part.type) or pa.types.is_integer(part.type):
+                for chunk in part.chunks:
+                    values[start : start + len(chunk)] = as_numpy(chunk, np.nan)
+                    start += len(chunk)
+            else:
+                wrong = np.zeros(len(self), bool) if wrong is None else wrong
+                values[span], wrong[span] = self._parse(part, start, percent)
+            start = span.stop
+        return values, wrong
+
+    def _parse(self, part: Values, start: int, percent: bool) -> tuple[Array, Array]:
+        from . import numerals
+
+        self._refuse_nested(part)
+        text = part.cast(pa.uint8()) if pa.types.is_boolean(part.type) else part
+        text = text.cast(pa.large_string()).combine_chunks()
+        values, wrong, unclear = numerals.parse(text, percent, self.style.decimal_comma)
+        if unclear.any() and wrong.sum() < unclear.sum():
+            row = start + int(np.argmax(unclear))
+            raise self.error(
+                row,
+                f"{quoted(self.cell(row))} could be a fraction or a number of thousands. Write the column "
+                "without thousands separators, and with the decimal mark of the rest of the file.",
+            )
+        return values, wrong
+
+    def _encoded(self, part: Values) -> tuple[pa.Array, list[pa.Array]]:
+        """A part's distinct values, and each chunk's positions among them."""
+        self._refuse_nested(part)
+        if not pa.types.is_dictionary(part.type):
+            part = (part.cast(pa.float32()) if part.type == pa.float16() else part).dictionary_encode()
+        else:
+            part = part.unify_dictionaries()
+        dictionary = part.chunk(0).dictionary if part.num_chunks else pa.nulls(0, pa.string())
+        return dictionary, [chunk.indices for chunk in part.chunks]
+
+    def _refuse_nested(self, part: Values) -> None:
+        if pa.types.is_nested(part.type):
+            raise ReportgenError(
+                f"{self.place}: its cells hold lists or records, not single values. Save each element as a "
+                f"column of its own; in a Parquet file, they go by the names {self.name}_0, {self.name}_1."
+            )
+
+
+def without_case(coded: Coded) -> Coded:
+    """Merge values that differ only in letter case, under their commonest spelling."""
+    if len(set(map(folded, coded.names))) == len(coded.names):
+        return coded
+    uses = np.bincount(coded.codes[coded.codes >= 0], minlength=len(coded.names))
+    spelling: dict[str, str] = {}
+    for _, name in sorted(zip((-uses).tolist(), coded.names)):
+        spelling.setdefault(folded(name), name)
+    return renamed(coded, [spelling[folded(name)] for name in coded.names], list(spelling.values()))
+
+
+def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
+    """Recode into `names`, given what each old name means. One that is not among them becomes missing."""
+    position = {name: index for index, name in enumerate(names)}
+    lookup = np.array([position.get(name, -1) for name in meanings] + [-1], index_type(len(names)))
+    same = lookup.dtype == coded.codes.dtype and lookup[:-1].tolist() == list(range(len(meanings)))
+    return Coded(coded.codes if same else lookup.take(coded.codes, mode="wrap"), names)
+
+
+def _texts(dictionary: pa.Array) -> list[str]:
+    values = as_numpy(dictionary, np.nan) if pa.types.is_floating(dictionary.type) else dictionary.to_pylist()
+    return ["" if value is None or value != value else canonical(value) for value in values]
+
+
+def _canonical_keys(dictionary: pa.Array) -> pa.Array:
+    """Null where a key is empty."""
+    import pyarrow.compute as pc
+
+    if not pa.types.is_floating(dictionary.type):
+        text = dictionary.cast(pa.large_string())
+        if as_flags(pc.match_substring_regex(text, _PLAIN_KEY), False).all():
+            return text
+    text = from_texts(_texts(dictionary))
+    return pc.if_else(pc.binary_length(text).cast(pa.bool_()), text, pa.nulls(len(text), text.type))
+
+
+def _recode(
+    encoded: list[tuple[pa.Array, list[pa.Array]]], lookups: list[Any], rows: int, size: int
+) -> Array:
+    codes, start = np.empty(rows, index_type(size)), 0
+    for (_, chunks), lookup in zip(encoded, lookups):
+        table = np.append(lookup, -1).astype(codes.dtype)
+        for chunk in chunks:
+            table.take(as_numpy(chunk, -1), out=codes[start : start + len(chunk)], mode="wrap")
+            start += len(chunk)
+    return codes

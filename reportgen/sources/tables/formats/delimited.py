@@ -1,0 +1,220 @@
+"""CSV and TSV. pyarrow parses; the csv module reads the first lines, and finds lines for messages."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice, pairwise, tee
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from reportgen.errors import ReportgenError, quoted
+from reportgen.labels import as_number, tidy
+from reportgen.wording import plural
+
+from . import layout
+from .base import Options, Source, Style, Values
+from .text import TextFile
+
+_SEPARATORS = ",;\t| "
+_TAIL_BYTES = 1 << 16
+
+csv.field_size_limit(1 << 30)
+
+
+class _Dialect(NamedTuple):
+    """One reading of the file's first lines. The greatest is the best."""
+
+    names_found: int
+    evenness: float  # the share of the following records that are as wide as the header
+    earliness: int
+    width: int
+    preference: int
+    separator: str
+    header: list[str]
+    lines_above_data: int
+    sample: list[list[str]]
+
+
+class Delimited(Source):
+    def __init__(self, path: Path, name: str, options: Options) -> None:
+        self.name, self._options = name, options
+        self._file = TextFile(path, name, options.encoding)
+        with self._file.text() as text:
+            head = list(islice(text, 4 * layout.HEAD))
+        if not "".join(head).strip():
+            raise ReportgenError(f"{name}: the file is empty. Export it again.")
+        if head[0].count("\0") > 1:
+            raise self._file.encoding_error(1)
+        dialect = max(self._dialect(head, separator) for separator in _SEPARATORS)
+        self._separator, self._skipped = dialect.separator, dialect.lines_above_data
+        self._start = self._file.start + len("".join(head[: self._skipped]).encode())
+        self._sample, body = dialect.sample, head[self._skipped :]
+        self.header = dialect.header if options.columns else _full_header(dialect, body)
+        self.style = Style(decimal_comma=layout.decimal_comma(dialect.sample, self._separator == ";"))
+        padding = r"^ |  " if self._separator == " " else re.escape(self._separator) + ' +"'
+        self._padded = any(re.search(padding, re.sub('"[^"]*"', '""', line)) for line in body)
+
+    def _dialect(self, head: list[str], separator: str) -> _Dialect:
+        reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
+        numbered = [(reader.line_num, record) for record in islice(reader, layout.HEAD)]
+        records = [record for _, record in numbered]
+        if columns := self._options.columns:
+            first, header = layout.first_data_row(records, columns, self.name), list(columns)
+            found = sum(len(record) == len(header) for record in records)
+        else:
+            index, found = layout.header_row(records, self._options.expected)
+            first, header = index + 1, records[index]
+        sample = [record for record in records[first:] if layout.filled(record)]
+        even = sum(len(record) - len(header) in (0, 1) for record in sample) / max(len(sample), 1)
+        above = numbered[first - 1][0] if first else 0
+        rank = found, even * (len(header) > 1), -first, len(header) * (separator != " ")
+        return _Dialect(*rank, -_SEPARATORS.index(separator), separator, header, above, sample)
+
+    def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
+        self._refuse_totals()
+        numeric = {
+            p for p in numeric if all(map(_number_or_empty, (r[p] for r in self._sample[:10] if r[p:])))
+        }
+        try:
+            table = self._parse(positions, numeric, careful=self._padded)
+        except pa.ArrowInvalid:  # as text, a column can say which of its cells is no number
+            try:
+                table = self._parse(positions, (), careful=True)
+            except pa.ArrowInvalid as error:
+                if not sum(1 for _ in self._rows()):
+                    return [pa.chunked_array([], pa.string()) for _ in positions]
+                raise ReportgenError(
+                    f"{self.name}: cannot be read as a table ({quoted(error, 200)})."
+                ) from None
+        if self._may_hide_rows(len(table)):
+            sum(1 for _ in self._rows())
+        return list(table.columns)
+
+    def locate(self, row: int) -> str:
+        return f"line {next(islice(self._rows(), row, None))[0]}"
+
+    def _parse(self, positions: Sequence[int], numeric: Collection[int], careful: bool) -> pa.Table:
+        text = pa.dictionary(pa.int32(), pa.string())
+        with self._requoted() if self._padded else self._file.arrow(self._start) as stream:
+            return arrow_csv.read_csv(
+                stream,
+                arrow_csv.ReadOptions(
+                    column_names=[str(position) for position in range(len(self.header))],
+                    block_size=max(1 << (24 if careful else 20), len(self.header) << 14),
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=self._separator,
+                    newlines_in_values=careful,
+                    invalid_row_handler=self._skip_if_blank if careful else None,
+                ),
+                arrow_csv.ConvertOptions(
+                    include_columns=[str(position) for position in positions],
+                    column_types={str(p): pa.float64() if p in numeric else text for p in positions},
+                    null_values=[""],
+                    decimal_point="," if self.style.decimal_comma else ".",
+                ),
+            )
+
+    def _skip_if_blank(self, row: arrow_csv.InvalidRow) -> str:
+        return "error" if row.text.replace(self._separator, "").replace('""', "").strip() else "skip"
+
+    def _requoted(self) -> pa.NativeFile:
+        """The rows without the spaces that align them or precede a quote, which pyarrow would keep."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=self._separator).writerows(record for _, record in self._rows())
+        return pa.BufferReader(text.getvalue().encode())
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows that `read` returns, with their lines. Raises at the first malformed one."""
+        with self._file.text() as text:
+            lines, again = tee(islice(text, self._skipped, None))
+            line = self._skipped + 1
+            for record in (reader := self._reader(lines)):
+                written = list(islice(again, self._skipped + reader.line_num + 1 - line))
+                if len(written) > 1 and self._runs_over(written):
+                    raise ReportgenError(
+                        f"{self.name}, line {line}: a quote opens in {quoted(written[0].strip())} and takes "
+                        "in the lines below. Close it or, if it is part of the text, quote the whole value "
+                        "and double the quotes inside."
+                    )
+                if len(record) == len(self.header):
+                    yield line, record
+                elif layout.filled(record):
+                    raise self._width_error(line, written[0].strip(), len(record))
+                line += len(written)
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded, strict=strict)
+
+    def _runs_over(self, lines: list[str]) -> bool:
+        """Whether a record of several lines comes from a stray quote, and not from a value's line breaks."""
+        try:
+            next(self._reader(lines, strict=True))
+        except csv.Error:
+            return True
+        return self._separator == "\t" and all(line.count("\t") == len(self.header) - 1 > 0 for line in lines)
+
+    def _width_error(self, line: int, text: str, fields: int) -> ReportgenError:
+        columns = plural(len(self.header), "column")
+        table = f"dataset.columns names {columns}" if self._options.columns else f"the header has {columns}"
+        advice = "Complete the row, or delete it."
+        if fields > len(self.header):
+            advice = f"Put quotes around any value that holds {self._separator!r}, or delete the extra ones."
+        return ReportgenError(
+            f"{self.name}, line {line}: {quoted(text)} has {plural(fields, 'value')}, but {table}. {advice}"
+        )
+
+    def _may_hide_rows(self, rows: int) -> bool:
+        """Whether there are quotes and more lines than rows, as when a quote is left open."""
+        if not any(b'"' in chunk for chunk in self._file.chunks(self._start)):
+            return False
+        lines, last = 0, b""
+        for last in self._file.chunks(self._start):
+            lines += int(np.count_nonzero(np.frombuffer(last, np.uint8) == ord("\n")))
+        return lines + (not last.endswith(b"\n")) != rows
+
+    def _refuse_totals(self) -> None:
+        start = max(self._file.size - _TAIL_BYTES, self._start)
+        lines = b"".join(self._file.chunks(start)).decode(errors="replace").splitlines()[-layout.HEAD :]
+        last = list(csv.reader(lines, delimiter=self._separator))
+        if found := layout.totals_row(self._sample, last, self._options.classes):
+            end, caption = found
+            with self._file.text() as text:
+                line = [
+                    n for n, content in enumerate(text, 1) if n > self._skipped and caption in tidy(content)
+                ][end]
+            raise layout.totals_error(f"{self.name}, line {line}", caption)
+
+
+def _full_header(dialect: _Dialect, body: list[str]) -> list[str]:
+    """The header, made as wide as the rows where a trailing separator or R's row names set them apart."""
+    header, sample = dialect.header, dialect.sample
+    widths = set(map(len, sample))
+    if len(widths) == 1 and not layout.filled(header[min(widths) :]) and min(widths) < len(header):
+        return header[: min(widths)]
+    if widths != {len(header) + 1}:
+        return header
+    if not any(record[-1].strip() for record in sample):
+        return [*header, ""]
+    names = [record[0] for record in sample]
+    if len(set(names)) < len(names):
+        return header
+    if all(line.startswith('"') for line in body if line.strip()):
+        return ["", *header]
+    # Unquoted, the extra field may as well be the second half of 0,75.
+    halves = dialect.separator == "," and all(_may_be_halves(record) for record in sample)
+    return header if halves or (len(names) < 3 and as_number(names[0]) is not None) else ["", *header]
+
+
+def _number_or_empty(cell: str) -> bool:
+    return not cell or as_number(cell.strip().lower()) is not None
+
+
+def _may_be_halves(record: list[str]) -> bool:
+    digits = [cell.lstrip("-").isdigit() for cell in record]
+    return any(map(all, pairwise(digits))) and not any("." in c and as_number(c) is not None for c in record)

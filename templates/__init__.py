@@ -1,1 +1,0 @@
-"""The Jinja2 templates, stylesheet and script of every output."""
