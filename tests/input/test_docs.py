@@ -1,4 +1,4 @@
-"""docs/config.md and docs/input.md say what the program does."""
+"""docs/config.md, docs/input.md and docs/models.md say what the program does."""
 
 import json
 import re
@@ -17,7 +17,9 @@ from tests.support import CONFIGS, ROOT, command
 
 from .helpers import confusion, from_yaml, metric, write
 
-CONFIG, INPUT = ((ROOT / "docs" / name).read_text("utf-8") for name in ("config.md", "input.md"))
+CONFIG, INPUT, MODELS = (
+    (ROOT / "docs" / name).read_text("utf-8") for name in ("config.md", "input.md", "models.md")
+)
 SECTIONS = {"dataset": "Dataset", "model": "Model", "split": "Split", "cross_validation": "CrossValidation"}
 SECTIONS |= {"thresholds": "Rule", "costs": "Costs", "slices": "Slice", "gates": "Gate", "card": "Card"}
 
@@ -54,7 +56,7 @@ def test_the_reference_has_every_key_with_its_default(schema):
 def test_every_example_fits_the_schema_and_loads(schema):
     validator = jsonschema.Draft202012Validator(schema)
     for text in [
-        *blocks(CONFIG + INPUT, "yaml"),
+        *blocks(CONFIG + INPUT + MODELS, "yaml"),
         *(path.read_text("utf-8") for path in CONFIGS.glob("*.yaml")),
     ]:
         validator.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)))
@@ -75,7 +77,7 @@ def test_the_pima_config_fits_as_scikit_learn_does():
     table = np.random.default_rng(0).integers(0, 50, (200, 9))
     table[:, 8] = table[:, 5] + table[:, 1] > 55
     np.savetxt("pima-indians-diabetes.csv", table, "%d", ",")
-    found = from_yaml(*blocks(sections(INPUT)["The Pima model"], "yaml"))
+    found = from_yaml(*blocks(sections(MODELS)["The Pima model"], "yaml"))
     features, labels, model = table[:, [0, 4, 5, 7]], table[:, 8], LogisticRegression(solver="liblinear")
     train, test, learnt, truth = train_test_split(features, labels, random_state=0)
     assert metric(found, "log_loss") == pytest.approx(
