@@ -16,8 +16,10 @@ from reportgen.labels import PLACEHOLDER
 from reportgen.stats.scales import Scale
 
 from . import yaml_text
+from .breakdowns import slicing_name
+from .decisions import Rule
 from .origin import Location, Origin
-from .schema import Config, Rule, slicing_name
+from .schema import Config
 
 Mistake = tuple[Location, str]
 _MEANT = re.compile(r"^Unknown key. Did you mean '(\w+)'")

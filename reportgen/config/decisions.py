@@ -1,0 +1,63 @@
+"""The keys that turn scores into answers and price them: thresholds and costs."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    model_validator,
+)
+
+from reportgen import limits
+
+from .fields import AnyCase, Section, Share, as_list, key, shape
+
+
+class Rule(Section):
+    maximize: Annotated[Literal["f1", "gmean", "youden", "mcc"], AnyCase] | None = key(
+        "The threshold with the best such figure."
+    )
+    minimize: Annotated[Literal["expected_cost"], AnyCase] | None = key(
+        "The cheapest threshold; needs costs."
+    )
+    recall: Share | None = key("The highest threshold that reaches this recall.")
+    precision: Share | None = key("The lowest threshold that reaches this precision.")
+    specificity: Share | None = key("The lowest threshold that reaches this specificity.")
+    alert_rate: Share | None = key("The lowest threshold that flags at most this share of rows.")
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> Self:
+        if len(self.given(*type(self).model_fields)) != 1:
+            raise ValueError("A rule has one key, such as {maximize: f1} or {recall: 0.9}.")
+        return self
+
+    @property
+    def aim(self) -> tuple[str, Any]:
+        (name,) = self.given(*type(self).model_fields)
+        return name, getattr(self, name)
+
+    def __str__(self) -> str:
+        return "{{{}: {}}}".format(*self.aim)
+
+
+Threshold = Annotated[
+    Annotated[float, Tag("<value>")] | Annotated[Rule, Tag("<mapping>")], Discriminator(shape)
+]
+Thresholds = Annotated[
+    list[Threshold],
+    Field(min_length=1, max_length=limits.THRESHOLDS),
+    BeforeValidator(as_list, json_schema_input_type=list[Threshold] | Threshold),
+]
+
+
+class Costs(Section):
+    false_positive: float = key("The cost of one false alarm.", ..., ge=0, le=1e15)
+    false_negative: float = key("The cost of one miss.", ..., ge=0, le=1e15)
+
+    @model_validator(mode="after")
+    def _not_free(self) -> Self:
+        if not (self.false_positive or self.false_negative):
+            raise ValueError("At least one cost must be above 0.")
+        return self

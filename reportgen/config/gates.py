@@ -1,0 +1,46 @@
+"""The keys of a gate."""
+
+from typing import Self
+
+from pydantic import (
+    field_validator,
+    model_validator,
+)
+
+from reportgen.errors import suggestion
+from reportgen.stats.catalogue import METRICS
+
+from .decisions import Threshold
+from .fields import Label, Name, Names, Section, key
+
+
+class Gate(Section):
+    metric: Name = key("The metric's name.", ...)
+    min: float | None = key("The lowest value that passes.")
+    max: float | None = key("The highest value that passes.")
+    model: Name | None = key("The model to test; by default each one.")
+    threshold: Threshold | None = key("One of the model's thresholds; by default the operating point.")
+    label: Label | None = key('The class to test, or "*" for each one.', alias="class")
+    slice: Names | None = key("An entry of slices, each of whose slices must pass.")
+    versus: Name | None = key("baseline or a model's name: test the difference from it.")
+    bound: bool = key("Whether the interval's unfavourable end must pass.", False)
+
+    @field_validator("metric")
+    @classmethod
+    def _known_metric(cls, name: str) -> str:
+        if name.lower() not in METRICS:
+            raise ValueError(f"There is no metric {name!r}. {suggestion(name, METRICS, 'metrics')}")
+        return name.lower()
+
+    @model_validator(mode="after")
+    def _can_pass_and_fail(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("A gate needs min, max or both.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max, so nothing could pass.")
+        metric = METRICS[self.metric]
+        if self.bound and metric.biased:
+            raise ValueError(f"{self.metric} is biased and has no interval. Remove bound.")
+        if any(limit is not None and limit > metric.range[1] for limit in (self.min, self.max)):
+            raise ValueError(f"{self.metric} is at most {metric.range[1]}. Write 80% as 0.8.")
+        return self

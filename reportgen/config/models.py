@@ -1,0 +1,63 @@
+"""The keys of a model: where its predictions come from."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    Discriminator,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
+
+from reportgen.labels import PLACEHOLDER
+from reportgen.stats.scales import Scale
+
+from .decisions import Thresholds
+from .fields import AnyCase, Label, Name, Section, Text, key, shape
+
+ScoreColumns = Annotated[
+    Annotated[Name, Tag("<value>")] | Annotated[dict[Label, Name], Tag("<mapping>")], Discriminator(shape)
+]
+
+
+class Model(Section):
+    name: Name | None = key("What the page and the gates call the model.")
+    prediction: Name | None = key("The column of predicted labels; for multilabel, a pattern.")
+    score: Name | None = key("The column with the positive class's score.")
+    scores: ScoreColumns | None = key("One column per class: a pattern, or a mapping from class to column.")
+    confidence: Name | None = key("The column with the predicted class's probability.")
+    scale: Annotated[Scale, AnyCase] = key("What the scores are.", Scale.PROBABILITY)
+    path: Text | None = key("Another file that holds this model's columns; needs dataset.id.")
+    estimator: Annotated[Any, WithJsonSchema({"type": "string"})] = key(
+        "The classifier to fit: a built-in name or a dotted class."
+    )
+    params: dict[str, Any] = key("The estimator's parameters.", {})
+    file: Text | None = key("A saved, fitted model.")
+    thresholds: Thresholds | None = key("This model's own thresholds.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        loaded = self.given("prediction", "score", "scores", "confidence")
+        sources = loaded[:1] + self.given("estimator", "file")
+        if not sources:
+            raise ValueError("A model needs one of prediction, score, scores, estimator or file.")
+        for clash in (sources, self.given("score", "scores", "confidence")):
+            if len(clash) > 1:
+                raise ValueError(
+                    f"{clash[0]} and {clash[1]} do not go together. Keep one, or list two models."
+                )
+        if self.confidence and not self.prediction:
+            raise ValueError("confidence needs prediction, the column of the labels that it refers to.")
+        if self.confidence and self.scale is Scale.RAW:
+            raise ValueError("confidence is a probability, so its scale cannot be raw.")
+        if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) != 1:
+            raise ValueError('scores is a pattern such as "p_{class}", in quotes. For one column, use score.')
+        if self.given("params") and self.estimator is None:
+            raise ValueError("params goes with estimator. Remove it.")
+        if stray := [] if loaded else self.given("scale", "path"):
+            raise ValueError(f"{stray[0]} describes loaded predictions. Remove it.")
+        return self
+
+    @property
+    def loaded(self) -> bool:
+        return self.estimator is None and self.file is None

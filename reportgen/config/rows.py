@@ -1,0 +1,90 @@
+"""The keys that say which rows there are: the dataset, its split and its folds."""
+
+import codecs
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    field_validator,
+    model_validator,
+)
+
+from reportgen import limits
+from reportgen.labels import PLACEHOLDER
+
+from .fields import (
+    AnyCase,
+    Label,
+    Labels,
+    Name,
+    Names,
+    Section,
+    Seed,
+    Text,
+    key,
+)
+
+
+class Dataset(Section):
+    path: Text | None = key("A table file, a glob of part files, or sklearn:NAME.")
+    target: Name = key("The column of true labels; for multilabel, a pattern such as true_{class}.", ...)
+    positive: Label | None = key("The positive class of a binary task.")
+    classes: Labels | None = key(
+        "Every class, in the order to show.", min_length=1, max_length=limits.CLASSES
+    )
+    names: dict[Label, Name] = key("A display name for each label.", {})
+    features: Names | None = key("The columns to fit on.", min_length=1)
+    count: Name | None = key("The column that says how many identical rows a row stands for.")
+    weight: Name | None = key("The column of sampling weights.")
+    group: Name | None = key("The column that marks rows which are not independent, such as a patient.")
+    id: Name | None = key("The column that joins a model's own file to this one.")
+    missing: Annotated[Literal["error", "drop"], AnyCase] = key(
+        "What to do with rows that lack a label or a prediction.", "error"
+    )
+    columns: Names | None = key("Column names, for a file with no header.", min_length=1)
+    encoding: Name = key("The encoding of text files.", "utf-8")
+    sheet: Name | None = key("The sheet of an xlsx file.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            b"a".decode(name, "ignore")
+        except (LookupError, ValueError):
+            raise ValueError(f"{name!r} is not a text encoding. Try cp1252, latin-1 or utf-16.") from None
+        return codecs.lookup(name).name
+
+    @property
+    def multilabel(self) -> bool:
+        return PLACEHOLDER in self.target
+
+
+class Split(Section):
+    test_size: float = key("The holdout's share of the rows, or its number of rows.", 0.25, gt=0)
+    seed: Seed | None = key("The seed of the split; by default the top-level seed.")
+    stratify: bool = key("Whether each class keeps its share.", True)
+    column: Name | None = key("The column that holds your own split.")
+    test: Label | None = key("The value of that column that marks the holdout.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        own, drawn = self.given("column", "test"), self.given("test_size", "seed", "stratify")
+        if len(own) == 1:
+            raise ValueError("Your own split needs both keys, as in {column: part, test: holdout}.")
+        if own and drawn:
+            raise ValueError(f"{drawn[0]} has no effect on your own split. Remove it.")
+        if self.test_size >= 1 and self.test_size % 1:
+            raise ValueError("test_size is a share below 1 or a whole number of rows.")
+        return self
+
+
+class CrossValidation(Section):
+    folds: int | None = key("For fitted models: the number of folds.", ge=2, le=limits.FOLDS)
+    shuffle: bool = key("Whether rows are shuffled before they are folded.", True)
+    fold: Name | None = key("The column that gives each row's fold.")
+    path: Text | None = key("Another file of out-of-fold predictions, with the same column names.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if len(self.given("folds", "fold")) != 1 or (self.path and not self.fold):
+            raise ValueError("Give either folds (a number, for fitted models) or fold (a column).")
+        return self
