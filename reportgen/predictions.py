@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from .stats import periods
 from .stats.arrays import Array
 from .stats.design import Design
+from .stats.periods import Every
 from .stats.scales import Scale
 
 Task = Literal["binary", "multiclass", "multilabel"]
+Cells = Callable[[list[int]], list[str]]  # the text of a column at some rows
+KeyKind = Literal["id", "group", "row"]
 
 
 class Coded(NamedTuple):
@@ -19,6 +23,35 @@ class Coded(NamedTuple):
 
     def take(self, rows: Array) -> "Coded":
         return Coded(self.codes[rows], self.names)
+
+
+class Inspected(NamedTuple):
+    """A column that is searched for weak segments, leaks and drift.
+
+    `values` holds numbers (NaN is empty), positions in `names` (-1 is empty) or, for text, its length
+    (NaN is empty). Ids and dates are text whose cells all have the value 1: only their gaps tell anything.
+    """
+
+    kind: Literal["number", "category", "text"]
+    values: Array
+    names: list[str]  # of the categories
+
+    def take(self, rows: Array) -> "Inspected":
+        return self._replace(values=self.values[rows])
+
+
+class Dates(NamedTuple):
+    """Each row's day, and the length of the periods that the report follows."""
+
+    days: Array  # datetime64[D]; NaT is empty
+    every: Every
+
+    def take(self, rows: Array) -> "Dates":
+        return Dates(self.days[rows], self.every)
+
+    def periods(self, every: Every | None = None) -> Coded:
+        """Each row's period. The names run from the first period to the last, empty ones included."""
+        return Coded(*periods.coded(self.days, every or self.every))
 
 
 @dataclass(frozen=True)
@@ -74,6 +107,27 @@ class ModelRun:
     tuning: Callable[[], Sample] | None = None  # out-of-fold predictions of the training rows, on demand
     surface: Surface | None = None
     notes: list[str] = field(default_factory=list)  # the estimator's own warnings
+    reference: Sample | None = None  # the rows of `Predictions.earlier`, out of fold if it was fitted on them
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The rows that the evaluated ones are compared with: the reference, or else the training rows."""
+
+    name: str
+    role: Literal["reference", "training"]
+    truth: Array
+    design: Design
+    columns: dict[str, Inspected] = field(default_factory=dict)  # in the terms of `Predictions.columns`
+    # For the earlier rows and the evaluated ones: int64 that are equal where the cells are. -1 is no id.
+    keys: dict[KeyKind, tuple[Array, Array]] = field(default_factory=dict)
+    amounts: dict[str, Array] = field(default_factory=dict)
+    trained_on: bool = False  # whether the fitted models learnt from these rows
+    dropped: int = 0  # rows left out for lack of a label or a prediction
+
+    def against(self, rows: Array) -> "Earlier":
+        """The same earlier rows, set against only these of the evaluated rows."""
+        return replace(self, keys={kind: (then, now[rows]) for kind, (then, now) in self.keys.items()})
 
 
 @dataclass(frozen=True)
@@ -93,7 +147,7 @@ class Predictions:
     models: list[ModelRun]
     slicings: dict[str, list[Coded]] = field(default_factory=dict)  # the columns of each entry of `slices`
     fold: Coded | None = None  # the user's own folds of these rows
-    ids: Callable[[list[int]], list[str]] | None = None
+    ids: Cells | None = None
     weight_unit: float = 1.0  # the user's weights are the design's times this
     rows_read: int = 0
     dropped: int = 0
@@ -102,12 +156,20 @@ class Predictions:
     binning: dict[str, float] | None = (
         None  # where scores were binned: the width, and the most that AUC is off
     )
+    columns: dict[str, Inspected] = field(default_factory=dict)
+    earlier: Earlier | None = None
+    time: Dates | None = None
+    fairness: dict[str, Coded] = field(default_factory=dict)  # by column, as the config writes it
+    shown: dict[str, Cells] = field(default_factory=dict)  # the columns of `examples.show`
+    amounts: dict[str, Array] = field(default_factory=dict)  # the costs' columns, as the config writes them
+    binned: list[str] = field(default_factory=list)  # numeric columns that were cut into bins unasked
+    # By model: the mass of the labelled rows that were dropped from evaluation since it gave no prediction.
+    unanswered: dict[str, float] = field(default_factory=dict)
 
     def sample(self, model: ModelRun) -> Sample:
         return Sample(self.truth, model.output, self.design, self.fold)
 
     def take(self, rows: Array) -> "Predictions":
-        ids = self.ids
         return replace(
             self,
             truth=self.truth.take(rows, axis=-1),
@@ -115,5 +177,16 @@ class Predictions:
             models=[replace(model, output=model.output.take(rows)) for model in self.models],
             slicings={name: [part.take(rows) for part in parts] for name, parts in self.slicings.items()},
             fold=self.fold.take(rows) if self.fold else None,
-            ids=(lambda chosen: ids(rows[chosen].tolist())) if ids else None,
+            ids=cells_at(self.ids, rows) if self.ids else None,
+            columns={name: column.take(rows) for name, column in self.columns.items()},
+            earlier=self.earlier.against(rows) if self.earlier else None,
+            time=self.time.take(rows) if self.time else None,
+            fairness={name: groups.take(rows) for name, groups in self.fairness.items()},
+            shown={name: cells_at(cells, rows) for name, cells in self.shown.items()},
+            amounts={name: amounts[rows] for name, amounts in self.amounts.items()},
         )
+
+
+def cells_at(cells: Cells, rows: Array) -> Cells:
+    """The same column, with its rows numbered among these."""
+    return lambda chosen: cells(rows[chosen].tolist())

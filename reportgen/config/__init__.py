@@ -1,25 +1,30 @@
 """The config: its keys, and reading it from YAML or a mapping with every mistake located."""
 
-from .breakdowns import Slice, slicing_name
-from .decisions import Costs, Rule, Threshold
+from .breakdowns import Examples, Fairness, Slice, slicing_name
+from .decisions import Amount, Costs, Rule, Threshold
 from .gates import Gate
 from .loading import load_config
 from .models import Model
-from .rows import CrossValidation, Dataset, Split
+from .rows import CrossValidation, Dataset, Reference, Split, Time
 from .schema import Card, Config
 
 __all__ = [
+    "Amount",
     "Card",
     "Config",
     "Costs",
     "CrossValidation",
     "Dataset",
+    "Examples",
+    "Fairness",
     "Gate",
     "Model",
+    "Reference",
     "Rule",
     "Slice",
     "Split",
     "Threshold",
+    "Time",
     "load_config",
     "slicing_name",
 ]

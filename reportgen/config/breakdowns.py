@@ -1,17 +1,12 @@
 """The keys that break the rows down by their columns."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    PlainSerializer,
-    field_validator,
-)
+from pydantic import BeforeValidator, Discriminator, Field, PlainSerializer, Tag, field_validator
 
 from reportgen import limits
 
-from .fields import Edges, Name, Section, as_list, key
+from .fields import Edges, Label, Name, Names, Section, as_list, key, shape, short_for
 
 
 class Slice(Section):
@@ -30,17 +25,13 @@ class Slice(Section):
         return bins
 
 
-def _slice(value: Any) -> Any:
-    return value if isinstance(value, dict | Slice) else {"column": value}
-
-
 def _briefly(parts: list[Slice]) -> Any:
     """As people write it: a bare name wherever that is enough."""
     written = [part.model_dump() if part.bins else part.column for part in parts]
     return written[0] if len(written) == 1 else written
 
 
-SlicePart = Annotated[Slice, BeforeValidator(_slice, json_schema_input_type=Slice | str)]
+SlicePart = Annotated[Slice, short_for("column", Slice)]
 Slicing = Annotated[
     list[SlicePart],
     PlainSerializer(_briefly),
@@ -51,3 +42,37 @@ Slicing = Annotated[
 
 def slicing_name(columns: list[str]) -> str:
     return " × ".join(columns)
+
+
+class Fairness(Slice):
+    against: Label | None = key("The group that the others are held to; by default the largest.")
+    favourable: Label = key("The answer that a person would want.", ...)
+
+
+FairnessPart = Annotated[Fairness, short_for("column", Fairness)]
+FairnessParts = Annotated[
+    list[FairnessPart], BeforeValidator(as_list, json_schema_input_type=list[Fairness] | Fairness)
+]
+
+
+def _all_or_list(value: Any) -> Any:
+    return "all" if isinstance(value, str) and value.strip().lower() == "all" else as_list(value)
+
+
+Inspect = Annotated[
+    Annotated[Literal["all"], Tag("<value>")]
+    | Annotated[list[Name], Field(max_length=limits.INSPECTED), Tag("<list>")],
+    Discriminator(lambda value: "<value>" if isinstance(value, str) else "<list>"),
+    BeforeValidator(_all_or_list, json_schema_input_type=list[Name] | Name),
+]
+ExampleCount = Annotated[int, Field(ge=0, le=limits.EXAMPLES)]
+
+
+class Examples(Section):
+    rows: ExampleCount = key("How many rows to list.", 10)
+    show: Names = key("Columns to print beside each row.", [], max_length=limits.SHOWN_COLUMNS)
+
+
+ExamplesOrCount = Annotated[
+    Annotated[ExampleCount, Tag("<value>")] | Annotated[Examples, Tag("<mapping>")], Discriminator(shape)
+]

@@ -2,17 +2,11 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    Discriminator,
-    Field,
-    Tag,
-    model_validator,
-)
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from reportgen import limits
 
-from .fields import AnyCase, Section, Share, as_list, key, shape
+from .fields import AnyCase, Name, Section, Share, as_list, key, shape
 
 
 class Rule(Section):
@@ -52,9 +46,20 @@ Thresholds = Annotated[
 ]
 
 
+Price = Annotated[float, Field(ge=0, le=1e15)]
+
+
+class Amount(Section):
+    column: Name = key("The column that holds each row's amount.", ...)
+    times: float = key("What a mistake costs for each unit of the amount.", 1.0, gt=0, le=1e15)
+
+
+Cost = Annotated[Annotated[Price, Tag("<value>")] | Annotated[Amount, Tag("<mapping>")], Discriminator(shape)]
+
+
 class Costs(Section):
-    false_positive: float = key("The cost of one false alarm.", ..., ge=0, le=1e15)
-    false_negative: float = key("The cost of one miss.", ..., ge=0, le=1e15)
+    false_positive: Cost = key("The cost of one false alarm: a number, or {column, times}.", ...)
+    false_negative: Cost = key("The cost of one miss: a number, or {column, times}.", ...)
 
     @model_validator(mode="after")
     def _not_free(self) -> Self:

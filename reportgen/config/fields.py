@@ -3,14 +3,7 @@
 import os
 from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    WithJsonSchema,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from reportgen.labels import canonical, tidy
 
@@ -66,3 +59,12 @@ class Section(BaseModel):
 
 def key(description: str, default: Any = None, **constraints: Any) -> Any:
     return Field(default, description=description, **constraints)
+
+
+def short_for(name: str, section: type[Section]) -> BeforeValidator:
+    """Lets a bare value stand for the mapping that has it under `name`."""
+
+    def expanded(value: Any) -> Any:
+        return value if isinstance(value, dict | section) else {name: value}
+
+    return BeforeValidator(expanded, json_schema_input_type=section | str)

@@ -2,10 +2,7 @@
 
 from typing import Self
 
-from pydantic import (
-    field_validator,
-    model_validator,
-)
+from pydantic import field_validator, model_validator
 
 from reportgen.errors import suggestion
 from reportgen.stats.catalogue import METRICS

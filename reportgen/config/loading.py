@@ -23,6 +23,7 @@ from .schema import Config
 
 Mistake = tuple[Location, str]
 _MEANT = re.compile(r"^Unknown key. Did you mean '(\w+)'")
+_REFERRED = re.compile(r"#/\$defs/(\w+)")
 _SMALLEST = "dataset: {path: predictions.csv, target: label}\nmodel: {score: probability}"
 _EXPECTED = {  # by pydantic's kind of error
     **dict.fromkeys(("model_type", "dict_type"), "a mapping, such as {key: value}"),
@@ -90,7 +91,7 @@ def _without_blanks(value: Any) -> Any:
 
 
 def _explain(error: ErrorDetails) -> Mistake:
-    at = tuple(part for part in error["loc"] if part not in ("<value>", "<mapping>", "[key]"))
+    at = tuple(part for part in error["loc"] if part not in ("<value>", "<list>", "<mapping>", "[key]"))
     kind, value = error["type"], error["input"]
     if kind in ("extra_forbidden", "invalid_key"):
         return at, _unknown_key(at)
@@ -113,17 +114,21 @@ def _shown(value: Any) -> str:
 def _unknown_key(at: Location) -> str:
     """Name the nearest key of the same section, or the section that has this key."""
     schema = Config.model_json_schema()
-    sections = {name: list(d["properties"]) for name, d in schema["$defs"].items() if "properties" in d}
-    sections["Config"] = list(schema["properties"])
-    parent = next((part for part in reversed(at[:-1]) if isinstance(part, str)), "")
-    by_key = {"": "Config", "dataset": "Dataset", "model": "Model", "models": "Model", "split": "Split"}
-    by_key |= {"cross_validation": "CrossValidation", "costs": "Costs", "card": "Card", "gates": "Gate"}
-    by_key |= {"slices": "Slice", "thresholds": "Rule", "threshold": "Rule"}
-    advice = suggestion(str(at[-1]), sections[by_key[parent]], "keys here")
-    home = next((key for key in ("", "dataset", "model", "split") if at[-1] in sections[by_key[key]]), None)
-    if home is not None and not advice.startswith(f"Did you mean '{str(at[-1])[:4]}"):
-        advice = f"It belongs {f'under {home}' if home else 'at the top level'}."
+    advice = suggestion(str(at[-1]), _keys_under(at[:-1], schema), "keys here")
+    homes = {"at the top level": ()} | {f"under {key}": (key,) for key in ("dataset", "model", "split")}
+    home = next((words for words, place in homes.items() if at[-1] in _keys_under(place, schema)), None)
+    if home and not advice.startswith(f"Did you mean '{str(at[-1])[:4]}"):
+        advice = f"It belongs {home}."
     return f"Unknown key. {advice}"
+
+
+def _keys_under(at: Location, schema: dict[str, Any]) -> list[str]:
+    """The keys of the section at this place, found by following the schema's references."""
+    keys = schema["properties"]
+    for part in at:
+        referred = (schema["$defs"][name] for name in _REFERRED.findall(str(keys.get(part))))
+        keys = next((section["properties"] for section in referred if "properties" in section), keys)
+    return list(keys)
 
 
 def _contradictions(config: Config) -> Iterator[Mistake]:
@@ -162,3 +167,9 @@ def _contradictions(config: Config) -> Iterator[Mistake]:
     for index, name in enumerate(slicings):
         if name in slicings[:index]:
             yield ("slices", index), "These columns are already sliced. Keep one entry."
+    compared = [part.column.casefold() for part in config.fairness]
+    for index, name in enumerate(compared):
+        if name in compared[:index]:
+            yield ("fairness", index), "This column is already listed. Keep one entry."
+    if config.reference and config.reference.value and not (config.split and config.split.column):
+        yield ("reference", "value"), "This is a value of split.column. Add split: {column: …, test: …}."

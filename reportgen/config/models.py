@@ -2,12 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import (
-    Discriminator,
-    Tag,
-    WithJsonSchema,
-    model_validator,
-)
+from pydantic import Discriminator, Tag, WithJsonSchema, model_validator
 
 from reportgen.labels import PLACEHOLDER
 from reportgen.stats.scales import Scale

@@ -1,27 +1,29 @@
 """The keys that say which rows there are: the dataset, its split and its folds."""
 
 import codecs
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    field_validator,
-    model_validator,
-)
+from pydantic import field_validator, model_validator
 
 from reportgen import limits
 from reportgen.labels import PLACEHOLDER
+from reportgen.stats.periods import Every
 
-from .fields import (
-    AnyCase,
-    Label,
-    Labels,
-    Name,
-    Names,
-    Section,
-    Seed,
-    Text,
-    key,
-)
+from .fields import AnyCase, Label, Labels, Name, Names, Section, Seed, Text, key, short_for
+
+
+class Time(Section):
+    column: Name = key("The column of dates.", ...)
+    every: Annotated[Every, AnyCase] | None = key("A period's length; by default the finest that gives 24.")
+    format: Text | None = key("How the dates are written, such as %d/%m/%Y.")
+
+    @field_validator("format")
+    @classmethod
+    def _has_year(cls, written: str | None) -> str | None:
+        if written is not None and written != "%s" and not re.search("%[YyG]", written):
+            raise ValueError('A format holds a year, as "%d/%m/%Y" does; or it is "%s", for Unix time.')
+        return written
 
 
 class Dataset(Section):
@@ -37,6 +39,7 @@ class Dataset(Section):
     weight: Name | None = key("The column of sampling weights.")
     group: Name | None = key("The column that marks rows which are not independent, such as a patient.")
     id: Name | None = key("The column that joins a model's own file to this one.")
+    time: Annotated[Time, short_for("column", Time)] | None = key("The column of dates, to follow over time.")
     missing: Annotated[Literal["error", "drop"], AnyCase] = key(
         "What to do with rows that lack a label or a prediction.", "error"
     )
@@ -87,4 +90,16 @@ class CrossValidation(Section):
     def _one_way(self) -> Self:
         if len(self.given("folds", "fold")) != 1 or (self.path and not self.fold):
             raise ValueError("Give either folds (a number, for fitted models) or fold (a column).")
+        return self
+
+
+class Reference(Section):
+    path: Text | None = key("A table file of earlier labelled rows, with the same columns.")
+    value: Label | None = key("The value of split.column that marks the earlier rows.")
+    name: Name | None = key("What the page calls these rows.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.path and self.value:
+            raise ValueError("path and value do not go together. Keep one.")
         return self

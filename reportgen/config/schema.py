@@ -4,20 +4,17 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import (
-    BeforeValidator,
-    PrivateAttr,
-)
+from pydantic import BeforeValidator, PrivateAttr
 
 from reportgen import limits
 
-from .breakdowns import Slicing, slicing_name
+from .breakdowns import Examples, ExamplesOrCount, FairnessParts, Inspect, Slicing, slicing_name
 from .decisions import Costs, Thresholds
-from .fields import Lines, Section, Seed, Text, as_list, key
+from .fields import Lines, Section, Seed, Text, as_list, key, short_for
 from .gates import Gate
 from .models import Model
 from .origin import Location, Origin
-from .rows import CrossValidation, Dataset, Split
+from .rows import CrossValidation, Dataset, Reference, Split
 
 __all__ = ["Card", "Config", "Costs", "Split", "slicing_name"]
 
@@ -41,6 +38,9 @@ class Config(Section):
     )
     split: Split | None = key("How rows are held out from fitting.")
     cross_validation: CrossValidation | None = key("Folds that show how much the figures vary.")
+    reference: Annotated[Reference, short_for("path", Reference)] | None = key(
+        "Earlier labelled rows to compare with, and to tune rules on."
+    )
     thresholds: Thresholds | None = key("Numbers or rules; the first is the operating point.")
     costs: Costs | None = key("What each kind of mistake costs.")
     slices: Annotated[list[Slicing], BeforeValidator(as_list, json_schema_input_type=list[Slicing] | str)] = (
@@ -51,9 +51,11 @@ class Config(Section):
         )
     )
     min_slice_rows: int = key("Smaller slices are pooled and never named.", 10, ge=1)
+    inspect: Inspect | None = key("Columns to search for weak segments, leaks and drift, or all.")
+    fairness: FairnessParts = key("Columns whose groups are compared.", [], max_length=limits.FAIRNESS)
     gates: list[Gate] = key("Conditions that the model must meet.", [], max_length=limits.GATES)
     card: Card | None = key("Text for reviewers.")
-    examples: int = key("How many rows to list.", 0, ge=0, le=limits.EXAMPLES)
+    examples: ExamplesOrCount = key("How many rows to list, or {rows, show}.", 0)
     confidence_level: float = key("The level of every interval.", 0.95, ge=0.5, le=0.9999)
     seed: Seed = key("The seed of everything random.", 0)
 
@@ -66,6 +68,14 @@ class Config(Section):
     @property
     def all_models(self) -> list[Model]:
         return self.models or ([self.model] if self.model else [])
+
+    @property
+    def example_rows(self) -> int:
+        return self.examples.rows if isinstance(self.examples, Examples) else self.examples
+
+    @property
+    def shown_columns(self) -> list[str]:
+        return self.examples.show if isinstance(self.examples, Examples) else []
 
     def where(self, *location: str | int) -> str:
         return self._origin.where(*location)
