@@ -28,6 +28,7 @@ class Model(Section):
     )
     params: dict[str, Any] = key("The estimator's parameters.", {})
     file: Text | None = key("A saved, fitted model.")
+    labels: dict[Label, Label] | None = key("The true label that each of the model's answers stands for.")
     thresholds: Thresholds | None = key("This model's own thresholds.")
 
     @model_validator(mode="after")
@@ -47,6 +48,8 @@ class Model(Section):
             raise ValueError("confidence is a probability, so its scale cannot be raw.")
         if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) != 1:
             raise ValueError('scores is a pattern such as "p_{class}", in quotes. For one column, use score.')
+        if self.labels and self.score and not self.prediction:
+            raise ValueError("labels renames a model's answers, and a score names no class. Remove it.")
         if self.given("params") and self.estimator is None:
             raise ValueError("params goes with estimator. Remove it.")
         if stray := [] if loaded else self.given("scale", "path"):

@@ -26,6 +26,13 @@ class Seen(NamedTuple):
     labels: list[str]
     where: Callable[[str], str]
     column_names: bool = False  # which match a class in any letter case
+    labels_key: str = ""  # a model's config key that maps its labels to the true ones
+    renamed: bool = False  # by that key
+    saved: bool = False  # whether they are a saved model's classes
+
+    @property
+    def mapping_advice(self) -> str:
+        return f"Map the model's labels to the true ones under {self.labels_key}. " if self.labels_key else ""
 
 
 @dataclass
@@ -84,6 +91,8 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
         _admit(classes, seen, closed=dataset.classes is not None)
     true_labels = {classes.meaning(label) for label in truth.labels}
     if dataset.classes is None:
+        for seen in others:
+            _refuse_misfit(seen, classes, true_labels)
         _refuse_mixed_spellings(classes.labels, (truth, *others))
         classes.labels = in_order(classes.labels)
         for seen in others:
@@ -186,7 +195,7 @@ def _admit(classes: Classes, seen: Seen, closed: bool) -> None:
         elif closed:
             raise ReportgenError(
                 f"{seen.where(label)}: {quoted(label)} is not in dataset.classes. Correct it, or add it "
-                "there. " + suggestion(label, classes.labels, "classes")
+                f"there. {seen.mapping_advice}" + suggestion(label, classes.labels, "classes")
             )
         else:
             classes.labels.append(label)
@@ -208,6 +217,21 @@ def _refuse_mixed_spellings(labels: list[str], seen: Sequence[Seen]) -> None:
         )
 
 
+def _refuse_misfit(seen: Seen, classes: Classes, true_labels: set[str]) -> None:
+    """A model may lack a class or know one more. One that does both probably numbers them otherwise."""
+    labels = {classes.meaning(label) for label in seen.labels}
+    extra, lacking = labels - true_labels, true_labels - labels
+    ours, theirs = ({as_number(label) for label in side} for side in (true_labels, labels))
+    shifted = len(ours) > 2 and any(theirs == {(n or 0) + step for n in ours} for step in (-1, 1))
+    misnumbered = lacking and labels & true_labels and (seen.saved or shifted)
+    if extra and len(labels | true_labels) > 2 and (seen.renamed or misnumbered):
+        raise ReportgenError(
+            f"{seen.where(next(x for x in seen.labels if classes.meaning(x) in extra))}: the model's labels "
+            f"({listed(in_order(labels))}) do not fit the true ones ({listed(in_order(true_labels))}). "
+            f"{seen.mapping_advice}If they are right, list them all under dataset.classes."
+        )
+
+
 def _refuse_strangers(seen: Seen, classes: Classes, true_labels: set[str], positive: str | None) -> None:
     labels = {classes.meaning(label) for label in seen.labels}
     if not seen.column_names and not _fractions(true_labels) and (odd := _fractions(seen.labels)):
@@ -222,14 +246,14 @@ def _refuse_strangers(seen: Seen, classes: Classes, true_labels: set[str], posit
     if binary and len(extra) == 1 and (shifted or extra[0].lower() in ABSENT):
         raise ReportgenError(
             f"{seen.where(extra[0])}: {quoted(extra[0])} is none of the true labels "
-            f"({listed(in_order(true_labels))}). Write both the same way, and empty a cell that has no "
+            f"({listed(in_order(true_labels))}). {seen.mapping_advice}Empty a cell that has no "
             "prediction. If it is a third class, list them all under dataset.classes."
         )
     both = labels | true_labels
     if labels and not labels & true_labels and not (len(both) == 2 and (positive or implied_pair(both))):
         raise ReportgenError(
             f"{seen.where(seen.labels[0])}: the model's labels ({listed(in_order(labels))}) share none "
-            f"with the true ones ({listed(in_order(true_labels))}). Write both the same way; if they are "
+            f"with the true ones ({listed(in_order(true_labels))}). {seen.mapping_advice}If they are "
             "right, list them all under dataset.classes."
         )
 

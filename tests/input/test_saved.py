@@ -54,7 +54,7 @@ def encoding(*columns):
 def test_features_match_by_name_and_scores_by_class(model):
     model.fit(FEATURES, TABLE.c)
     TABLE.assign(y=TABLE.c).rename(columns=str.upper).to_csv("d.csv")
-    found = from_file("d.csv", saved(model), {"classes": ["West", "North", "South"]})
+    found = from_file("d.csv", saved(model), {"classes": ["West", "North", "South"]}, trust_pickle=True)
     assert metric(found, "log_loss") == loss(model, FEATURES, TABLE.c)
 
 
@@ -89,13 +89,14 @@ def test_a_config_alone_never_unpickles(name, words):
     assert not Path("ran").exists()
 
 
-def test_a_skops_file_with_code_or_a_damaged_tree_needs_trust():
+def test_a_skops_file_with_code_or_a_tree_needs_trust():
     with refused("--trust-pickle"):
         results(TABLE, saved(make_pipeline(FunctionTransformer(patients), LogisticRegression())))
-    tree = DecisionTreeClassifier(max_depth=2).fit(FEATURES, TABLE.y)
-    tree.tree_.feature[0] = 99
-    with refused("damaged"):
-        results(TABLE, saved(tree))
+    for trees in (DecisionTreeClassifier(), HistGradientBoostingClassifier(max_iter=1)):
+        with refused("--trust-pickle", "sklearn."):
+            results(TABLE, saved(trees.fit(FEATURES, TABLE.y)))
+    linear = GridSearchCV(encoding("c"), {}, cv=2).fit(TABLE[["c"]], TABLE.y)
+    assert metric(results(TABLE, saved(linear)), "log_loss") == loss(linear, TABLE[["c"]])
 
 
 def test_a_fitted_object_is_used_as_it_is():
@@ -103,9 +104,16 @@ def test_a_fitted_object_is_used_as_it_is():
     before = pickle.dumps(model)
     found = results(TABLE, {"estimator": model}, {"positive": 0})
     assert (found["rows"], metric(found, "log_loss")) == (120, loss(model, FEATURES))
-    beside = results(TABLE, models=[{"estimator": model}, {"estimator": "logistic_regression"}])
-    assert [np.sum(each["confusion"]) for each in beside["models"]] == [30, 30]
     assert pickle.dumps(model) == before
+
+
+def test_beside_a_model_to_fit_it_needs_the_users_own_split():
+    model = LogisticRegression().fit(FEATURES[:90], TABLE.y[:90])
+    models = [{"estimator": model}, {"estimator": "logistic_regression"}]
+    with refused("models[0].estimator", "split.column"):
+        results(TABLE, models=models)
+    found = results(TABLE.assign(new=TABLE.index >= 90), models=models, split={"column": "new", "test": True})
+    assert metric(found, "log_loss") == loss(model, FEATURES[90:], TABLE.y[90:])
 
 
 def test_a_model_without_feature_names_needs_them_listed():

@@ -12,14 +12,14 @@ import numpy as np
 
 from reportgen.errors import ReportgenError, quoted, suggestion
 
+from .anatomy import core
+
 NAMED = {
     "logistic_regression": ("sklearn.linear_model.LogisticRegression", {"max_iter": 1000}),
     "random_forest": ("sklearn.ensemble.RandomForestClassifier", {}),
     "gradient_boosting": ("sklearn.ensemble.HistGradientBoostingClassifier", {}),
     "svm": ("sklearn.svm.SVC", {}),
 }
-SVM_FOLDS = 5  # on which its margins are turned into probabilities
-_MOST_CATEGORIES = 100  # of one feature; the rarer ones share a column
 
 
 def build(estimator: Any, params: dict[str, Any], seed: int, where: str) -> Any:
@@ -46,34 +46,6 @@ def build(estimator: Any, params: dict[str, Any], seed: int, where: str) -> Any:
         return classifier.set_params(**dict.fromkeys(unset, seed))
 
 
-def with_preprocessing(
-    name: str, classifier: Any, complete: list[str], gappy: list[str], categorical: list[str]
-) -> Any:
-    """A named classifier behind the imputing, scaling and encoding that it needs.
-
-    Only the `gappy` numeric features are imputed, since medians take longer than the fit itself.
-    """
-    from sklearn.compose import ColumnTransformer
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import Pipeline, make_pipeline
-    from sklearn.preprocessing import OneHotEncoder, StandardScaler
-
-    scaled: Any = "passthrough"  # trees take empty cells and any scale
-    imputed: Any = "passthrough"
-    if name in ("logistic_regression", "svm"):
-        imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-        scaled, imputed = StandardScaler(), make_pipeline(imputer, StandardScaler())
-    if name == "svm":
-        from sklearn.calibration import CalibratedClassifierCV
-
-        classifier = CalibratedClassifierCV(classifier, cv=SVM_FOLDS, ensemble=False)
-    encoder = OneHotEncoder(handle_unknown="ignore", max_categories=_MOST_CATEGORIES, sparse_output=False)
-    columns = ColumnTransformer(
-        [("complete", scaled, complete), ("gappy", imputed, gappy), ("categories", encoder, categorical)]
-    )
-    return Pipeline([("columns", columns), ("classifier", classifier)])
-
-
 def is_fitted(estimator: Any) -> bool:
     """By its classes, which a fitted classifier has, or else by its having nothing to fit."""
     try:
@@ -83,24 +55,22 @@ def is_fitted(estimator: Any) -> bool:
 
 
 def check_object(estimator: Any, where: str) -> None:
+    from sklearn.base import ClassifierMixin, RegressorMixin
+
     if isinstance(estimator, type):
         raise ReportgenError(f"{where}: this is a class. Give an object of it: {estimator.__name__}().")
     name, fitted = type(estimator).__name__, is_fitted(estimator)
-    if not (hasattr(estimator, "predict") and hasattr(estimator, "classes_" if fitted else "get_params")):
+    # An unfitted stack has no predict, since it has yet to make its final estimator.
+    predicts = hasattr(estimator, "predict") or isinstance(core(estimator), ClassifierMixin)
+    if not (predicts and hasattr(estimator, "classes_" if fitted else "get_params")):
         raise ReportgenError(
             f"{where}: this {name} is not a scikit-learn-compatible classifier. It needs predict, and "
             "classes_ once it is fitted."
         )
     if fitted and np.ndim(estimator.classes_[0]):
         raise ReportgenError(f"{where}: this {name} predicts several targets. Load its predictions instead.")
-    if not fitted and _is_regressor(estimator):
+    if not fitted and isinstance(core(estimator), RegressorMixin):
         raise ReportgenError(f"{where}: this {name} is a regressor. reportgen evaluates classifiers only.")
-
-
-def _is_regressor(estimator: Any) -> bool:
-    from sklearn.base import RegressorMixin
-
-    return isinstance(estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator, RegressorMixin)
 
 
 @contextmanager

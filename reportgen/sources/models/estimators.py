@@ -1,47 +1,45 @@
 """The models that are not loaded: those to fit, and those that come fitted in a file or as an object."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from reportgen.config import Config
 from reportgen.config.schema import Split
 from reportgen.errors import ReportgenError
-from reportgen.labels import canonical, tidy
+from reportgen.labels import tidy
 from reportgen.predictions import Coded, File, ModelRun
-from reportgen.progress import announce
 from reportgen.sources.classes import Seen
-from reportgen.sources.dataset import Rows
+from reportgen.sources.dataset import Columns, Rows
 from reportgen.sources.roles import Roles
 from reportgen.sources.tables import files
 from reportgen.stats.arrays import Array
 from reportgen.wording import plural
 
-from . import classifiers
+from . import classifiers, splits
+from .anatomy import feature_names
+from .applying import Applied
 from .classifiers import blamed
-from .saved import known_categories, open_model
-
-if TYPE_CHECKING:
-    from .fitting import Fitter
-
-_TYPES_ADVICE = "The features must have the types that it was fitted on; Parquet files keep them."
+from .features import Features, Reading
+from .fitting import Fitter, natural_codes
+from .renaming import Renaming
+from .saved import open_model
 
 
 class Estimators:
     def __init__(self, config: Config, trust_pickle: bool) -> None:
         self.config = config
         self.to_fit: dict[int, Any] = {}
-        self.saved: dict[int, Any] = {}
-        self._notes: dict[int, list[str]] = {index: [] for index in range(len(config.all_models))}
+        self.saved: dict[int, Applied] = {}
         self._columns: dict[int, list[str]] = {}
         for index, model in enumerate(config.all_models):
             where, estimator = self._where(index), model.estimator
+            notes: list[str] = []
             if model.file:
                 path, *others = files.existing(config, model.file, where)
                 if others:
                     raise ReportgenError(f"{where}: {len(others) + 1} files match. Name one model's file.")
-                with blamed(where, "could not be opened", self._notes[index], "Save it again."):
+                with blamed(where, "could not be opened", notes, "Save it again."):
                     estimator = open_model(path, trust_pickle, where)
                 if not classifiers.is_fitted(estimator):
                     raise ReportgenError(
@@ -56,20 +54,18 @@ class Estimators:
             elif model.params:
                 raise ReportgenError(f"{where}: this estimator is fitted already, so params cannot apply.")
             else:
-                self.saved[index] = estimator
+                self.saved[index] = Applied(estimator, Renaming(config, index), where, notes)
+        self._check_sources()
 
     def saved_classes(self) -> list[Seen]:
-        def seen(model: Any, where: str) -> Seen:
-            return Seen(list(map(canonical, model.classes_)), lambda _: where, column_names=True)
-
-        return [seen(model, self._where(index)) for index, model in self.saved.items()]
+        return [model.seen() for model in self.saved.values()]
 
     def feature_columns(self, roles: Roles) -> list[str]:
         for index in self.to_fit:
             self._columns[index] = roles.features()
-        for index, model in self.saved.items():
+        for index, saved in self.saved.items():
             where = self._where(index)
-            if (names := _feature_names(model)) is not None:
+            if (names := feature_names(saved.model)) is not None:
                 # LightGBM writes a name's spaces as underscores.
                 spelt = {c.replace(" ", "_"): c for c in roles.table.header} | {
                     c: c for c in roles.table.header
@@ -95,10 +91,11 @@ class Estimators:
         runs = {}
         if self.to_fit:
             train, test, fold = self._divide(rows)
-            for index, classifier in self.to_fit.items():
-                fitter = self._fitter(index, names[index], rows)
-                runs[index] = fitter.run(train, test, fold, type(classifier).__name__)
-        return test, runs | {index: self._apply(index, names[index], rows, test) for index in self.saved}
+            for index in self.to_fit:
+                runs[index] = self._fitter(index, names[index], rows, train).run(train, test, fold)
+        for index, saved in self.saved.items():
+            runs[index] = saved.run(names[index], self._own_columns(index, rows), rows, test)
+        return test, runs
 
     def files(self, names: list[str]) -> list[File]:
         return [
@@ -107,25 +104,33 @@ class Estimators:
             if model.file
         ]
 
-    def _fitter(self, index: int, name: str, rows: Rows) -> "Fitter":
-        from .fitting import Fitter
+    def _check_sources(self) -> None:
+        config = self.config
+        for index in self.to_fit:
+            if config.all_models[index].labels:
+                raise ReportgenError(
+                    f"{config.where(*config.model_key(index), 'labels')}: a model that is fitted here "
+                    "answers in the true labels. Remove the key."
+                )
+        if self.to_fit and self.saved and not (config.split and config.split.column):
+            raise ReportgenError(
+                f"{self._where(next(iter(self.saved)))}: this model was fitted elsewhere, so a holdout drawn "
+                "here may hold its training rows and flatter it. Mark the rows that it never saw, and name "
+                "them under split.column and split.test."
+            )
 
-        given = self.config.all_models[index].estimator
+    def _own_columns(self, index: int, rows: Rows) -> Columns:
+        return {name: rows.features[name] for name in self._columns[index]}
+
+    def _fitter(self, index: int, name: str, rows: Rows, train: Array) -> Fitter:
+        given, columns = self.config.all_models[index].estimator, self._own_columns(index, rows)
         recipe = given.lower() if isinstance(given, str) and given.lower() in classifiers.NAMED else None
-        frame = self._features(index, rows, as_written=not isinstance(given, str))
-        return Fitter(self.config, name, self._where(index), self.to_fit[index], recipe, rows, frame)
-
-    def _features(self, index: int, rows: Rows, as_written: bool, known: Collection[str] = ()) -> Any:
-        from . import features
-
-        columns = {name: rows.features[name] for name in self._columns[index]}
-        return features.frame(columns, rows.kept, as_written, known)
+        reading = Reading.of(columns, rows.kept, train, as_written=not isinstance(given, str))
+        features = Features({name: reading.feature(column) for name, column in columns.items()}, rows.kept)
+        return Fitter(self.config, name, self._where(index), self.to_fit[index], recipe, rows, features)
 
     def _divide(self, rows: Rows) -> tuple[Array, Array, Coded | None]:
-        from . import splits
-        from .fitting import natural_codes
-
-        config, codes, group = self.config, natural_codes(rows)[0], rows.design.group
+        config, codes, group = self.config, natural_codes(rows), rows.design.group
         if rows.holdout is None:
             train, test = splits.holdout(
                 codes, group, config.split or Split(), config.seed, config.where("split")
@@ -150,38 +155,10 @@ class Estimators:
             )
         return train, test, fold
 
-    def _apply(self, index: int, name: str, rows: Rows, test: Array | None) -> ModelRun:
-        from .predicting import Fitted
-
-        announce(f"Predicting with {name}")
-        model, columns, classes = self.saved[index], self._columns[index], rows.classes
-        frame = self._features(index, rows, as_written=True, known=known_categories(model))
-        if getattr(
-            getattr(model, "booster_", None), "pandas_categorical", None
-        ):  # LightGBM takes no plain text
-            frame = frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "category"))
-        frame, truth = (frame, rows.truth) if test is None else (frame.iloc[test], rows.truth[test])
-        if (own_names := _feature_names(model)) is not None:
-            frame.columns = own_names
-        positions = np.array(
-            [classes.labels.index(classes.meaning(canonical(label))) for label in model.classes_]
-        )
-        fitted = Fitted(model, positions, len(classes.labels), by_name=own_names is not None)
-        with blamed(self._where(index), "could not predict", self._notes[index], _TYPES_ADVICE):
-            output, surface = fitted.output(frame), fitted.surface(frame, truth)
-        return ModelRun(
-            name, "saved", output, type(model).__name__, columns, surface=surface, notes=self._notes[index]
-        )
-
     def _where(self, index: int) -> str:
         return self.config.where(
             *self.config.model_key(index), "file" if self.config.all_models[index].file else "estimator"
         )
-
-
-def _feature_names(model: Any) -> list[str] | None:
-    names = getattr(model, "feature_names_in_", None)
-    return None if names is None else list(names)
 
 
 def _refuse_divided_groups(group: Array | None, part: Array, where: str, parts: str) -> None:

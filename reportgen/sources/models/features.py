@@ -1,56 +1,163 @@
-"""Feature columns as the DataFrame that an estimator takes."""
+"""Feature columns as the DataFrame that an estimator takes.
+
+What a column is (numbers, flags or categories) is decided on the training rows. A cell of another row that
+does not fit is refused, so it can never change the model.
+"""
 
 from collections.abc import Collection
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from reportgen.labels import ABSENT, folded, tidy
-from reportgen.sources.tables.column import Column, without_case
+from reportgen.predictions import Coded
+from reportgen.sources.tables.column import Column
 from reportgen.stats.arrays import Array
 
 _MOSTLY = 0.8  # a column with this share of numbers is a numeric one with a dirty cell
+_FLAGS = ("false", "true")
 
 
-def frame(
-    columns: dict[str, Column], rows: Array | None, as_written: bool, known: Collection[str] = ()
-) -> pd.DataFrame:
-    """Numbers as floats and the rest as categories; or `as_written`, as the user's own estimator expects.
-
-    `known` are the categories that a fitted model has learnt.
-    """
-    table = pd.DataFrame({name: _values(column, as_written, known) for name, column in columns.items()})
-    return table if rows is None else table.iloc[rows].reset_index(drop=True)
+class Feature(NamedTuple):
+    values: Any  # of all the table's rows
+    narrow: Any = None  # the type of its training cells, where an empty cell or a fraction would widen it
 
 
-def _values(column: Column, as_written: bool, known: Collection[str]) -> Any:
-    first = column.parts[0].type
-    if as_written and column.style.typed and all(part.type == first for part in column.parts):
-        return pa.chunked_array([chunk for part in column.parts for chunk in part.chunks], first).to_pandas()
-    numbers, text = column.numbers_or_text()
-    if text is None or not text.any():
-        column.refuse(np.isinf(numbers), "is not a finite number. Correct the cell, or empty it.")
-        whole = as_written and not (numbers % 1 != 0).any() and np.abs(numbers).max() < 2**53
-        return numbers.astype(np.int64) if whole else numbers
-    parsed = numbers[~np.isnan(numbers)]
-    if len(parsed) > _MOSTLY * (len(parsed) + text.sum()) and len(np.unique(parsed)) > 10:
+class Features:
+    """The features of the rows that are used."""
+
+    def __init__(self, features: dict[str, Feature], kept: Array | None) -> None:
+        table = pd.DataFrame({name: feature.values for name, feature in features.items()})
+        self.table = table if kept is None else table.iloc[kept].reset_index(drop=True)
+        self._narrow = {
+            name: feature.narrow for name, feature in features.items() if feature.narrow is not None
+        }
+
+    def take(self, rows: Array | None) -> pd.DataFrame:
+        frame = self.table if rows is None else self.table.iloc[rows]
+        whole = [name for name in self._narrow if (frame[name].astype(float) % 1 == 0).all()]
+        return frame.astype({name: self._narrow[name] for name in whole}) if whole else frame
+
+
+@dataclass
+class Reading:
+    """How a model's columns are read. The masks run over all the table's rows."""
+
+    used: Array
+    training: Array
+    as_written: bool  # as the user's own estimator expects, and not as floats and categories
+    known: Collection[str] = field(default_factory=set)  # the text that a fitted model has learnt
+
+    @classmethod
+    def of(
+        cls, columns: dict[str, Column], kept: Array | None, train: Array | None, as_written: bool
+    ) -> "Reading":
+        """`train` holds positions among the `kept` rows. None stands for all."""
+        size = len(next(iter(columns.values())))
+        places = np.arange(size) if kept is None else kept
+        used, training = np.zeros((2, size), bool)
+        used[places] = True
+        training[places if train is None else places[train]] = True
+        return cls(used, training, as_written)
+
+    def feature(self, column: Column) -> Feature:
+        first = column.parts[0].type
+        if self.as_written and column.style.typed and all(part.type == first for part in column.parts):
+            return self._typed(pa.chunked_array([c for part in column.parts for c in part.chunks], first))
+        numbers, text = column.numbers_or_text()
+        if text is None or not text[self.training].any():
+            return self._numeric(column, numbers, text)
+        self._refuse_dirty_numbers(column, numbers, text)
+        coded = column.labels()
+        if self._names_in_training(coded) <= set(_FLAGS):
+            return self._flags(column, coded)
+        if self.as_written:
+            return Feature(_respelt(cells_as_text(column), self.known))
+        return Feature(self._categories(coded))
+
+    def _typed(self, cells: pa.ChunkedArray) -> Feature:
+        values = cells.to_pandas()
+        exact = pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type)
+        widened = exact and cells.null_count and values[self.training].notna().all()
+        return Feature(values, np.dtype(cells.type.to_pandas_dtype()) if widened else None)
+
+    def _numeric(self, column: Column, numbers: Array, text: Array | None) -> Feature:
+        learnt = numbers[self.training]
+        if np.isnan(learnt).all():  # nothing can be learnt from it, whatever other rows hold
+            return Feature(np.full(len(numbers), np.nan))
+        if text is not None:
+            column.refuse(
+                text & self.used,
+                "is not a number, as this feature is in the training rows. Correct the cell, or empty it.",
+            )
+        column.refuse(np.isinf(numbers) & self.used, "is not a finite number. Correct the cell, or empty it.")
+        whole = self.as_written and (learnt % 1 == 0).all() and np.abs(learnt).max() < 2**53
+        return Feature(numbers, np.int64 if whole else None)
+
+    def _refuse_dirty_numbers(self, column: Column, numbers: Array, text: Array) -> None:
+        parsed = numbers[self.training & ~np.isnan(numbers)]
+        if len(parsed) > _MOSTLY * (len(parsed) + text[self.training].sum()) and len(np.unique(parsed)) > 10:
+            column.refuse(
+                text & self.used,
+                "is not a number, as most of this feature's cells are. Correct the cell, or empty it.",
+            )
+
+    def _names_in_training(self, coded: Coded) -> set[str]:
+        return {name for name, uses in zip(coded.names, self._uses(coded)) if uses}
+
+    def _uses(self, coded: Coded) -> list[int]:
+        codes = coded.codes[self.training]
+        return list(np.bincount(codes[codes >= 0], minlength=len(coded.names)).tolist())
+
+    def _flags(self, column: Column, coded: Coded) -> Feature:
+        odd = [name not in _FLAGS and folded(name) not in ABSENT for name in coded.names]
         column.refuse(
-            text, "is not a number, as most of this feature's cells are. Correct the cell, or empty it."
+            np.array([*odd, False])[coded.codes] & self.used,
+            "is not true or false, as this feature is in the training rows. Correct the cell, or empty it.",
         )
-    coded = column.labels()
-    if set(coded.names) <= {"true", "false"}:
-        flags = np.array([name == "true" for name in coded.names] + [np.nan])[coded.codes]
-        return flags.astype(bool) if as_written and coded.codes.min() >= 0 else flags
-    if as_written:
-        return _respelt(pd.concat([part.cast(pa.large_string()).to_pandas() for part in column.parts]), known)
-    coded = without_case(coded)
-    return pd.Categorical.from_codes(coded.codes, coded.names).reorder_categories(sorted(coded.names))
+        meanings = [_FLAGS.index(name) if name in _FLAGS else np.nan for name in coded.names]
+        flags = np.array([*meanings, np.nan])[coded.codes]
+        complete = self.as_written and not np.isnan(flags[self.training]).any()
+        return Feature(flags, bool if complete else None)
+
+    def _categories(self, coded: Coded) -> pd.Categorical:
+        """Merges values that differ only in letter case, under their commonest spelling in training."""
+        spelling: dict[str, str] = {}
+        for _, name in sorted(zip((-uses for uses in self._uses(coded)), coded.names)):
+            spelling.setdefault(folded(name), name)
+        names = sorted(spelling.values())
+        position = {name: index for index, name in enumerate(names)}
+        lookup = np.array([position[spelling[folded(name)]] for name in coded.names] + [-1])
+        return pd.Categorical.from_codes(lookup[coded.codes], names)
+
+
+def cells_as_text(column: Column) -> pd.Series:
+    texts = [part.cast(pa.large_string()).to_pandas() for part in column.parts]
+    return pd.concat(texts, ignore_index=True)
+
+
+def categories_in(frame: pd.DataFrame) -> dict[str, pd.Index]:
+    """Returns the values that each unordered categorical column has in these rows, sorted."""
+    return {
+        name: frame[name].cat.remove_unused_categories().cat.categories.sort_values()
+        for name, kind in frame.dtypes.items()
+        if isinstance(kind, pd.CategoricalDtype) and not kind.ordered
+    }
+
+
+def with_categories(frame: pd.DataFrame, categories: dict[str, pd.Index]) -> pd.DataFrame:
+    """Returns the frame with exactly these categories. Any other value becomes an empty cell."""
+    frame = frame.copy(deep=False)
+    for name, values in categories.items():
+        frame[name] = frame[name].cat.set_categories(values)
+    return frame
 
 
 def _respelt(cells: pd.Series, known: Collection[str]) -> pd.Series:
-    """Text as the model learnt it. Its encoder would take "private" for " Private" as a new category."""
+    """Returns text as the model learnt it. Its encoder would take "private" for " Private" as new."""
     alike: dict[str, list[str]] = {}
     for name in known:
         alike.setdefault(folded(tidy(name)), []).append(name)
@@ -64,4 +171,4 @@ def _respelt(cells: pd.Series, known: Collection[str]) -> pd.Series:
         return np.nan if not key or (known and key in ABSENT) else cell.strip()
 
     spellings = {cell: spelling(cell) for cell in cells.dropna().unique()}
-    return cells.map(spellings).astype(object).reset_index(drop=True)
+    return cells.map(spellings).astype(object)

@@ -1,5 +1,7 @@
 """A loaded model's columns, lined up with the dataset's rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reportgen.config import Config
@@ -13,6 +15,7 @@ from reportgen.sources.tables.column import Column, TooManyLabelsError
 from reportgen.stats.arrays import Array
 
 from . import scores
+from .renaming import Renaming
 
 
 class Loaded:
@@ -27,7 +30,11 @@ class Loaded:
         order: Array | None = None,
     ) -> None:
         self.model, self.where = config.all_models[index], config.where(*config.model_key(index))
-        self.names, self.columns, self.order = names, columns, order
+        self._renaming = renaming = Renaming(config, index)
+        self.names = names = replace(
+            names, scores=renaming.keys(names.scores), predictions=renaming.keys(names.predictions)
+        )
+        self.columns, self.order = columns, order
         pattern = self.model.scores if isinstance(self.model.scores, str) else None
         self._numbers = {
             name: scores.read_scores(columns[name], self.model.scale, pattern) for name in names.numeric
@@ -38,7 +45,7 @@ class Loaded:
         empty |= {name: flags < 0 for name, flags in self._flags.items()}
         if names.prediction:
             declared, advice = bool(config.dataset.classes), "Probabilities go under score, not prediction."
-            self._predicted = read_labels(columns[names.prediction], declared, advice)
+            self._predicted = renaming.column(read_labels(columns[names.prediction], declared, advice))
             empty[names.prediction] = self._predicted.codes < 0
         self.gaps = [
             Gap(columns[name], "prediction", cells, order) for name, cells in empty.items() if cells.any()
@@ -52,7 +59,7 @@ class Loaded:
             found.append(
                 Seen(list(by_class), lambda label: f"{self.where}, column {quoted(by_class[label])}", True)
             )
-        return found
+        return [self._renaming.marked(seen) for seen in found]
 
     def output(self, classes: Classes, rows: Array | None) -> Output:
         """For one label per row."""
@@ -97,7 +104,8 @@ class Loaded:
         if lacking := [label for label in labels if label not in by_class]:
             raise ReportgenError(
                 f"{self.where}: there is no {what} column for {listed(lacking)}, only "
-                f"{listed(by_class.values())}. Add the column, or correct the label."
+                f"{listed(by_class.values())}. Add the column, or say under {self._renaming.key} which "
+                "label each column's class stands for."
             )
         if len(by_class) < columns:
             raise ReportgenError(f"{self.where}: two {what} columns stand for the same class. Delete one.")

@@ -1,19 +1,21 @@
 """Asking a fitted classifier for its answers, in the report's class order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
-from sklearn.pipeline import Pipeline
 
 from reportgen.predictions import Output, Surface
 from reportgen.stats.arrays import Array
 from reportgen.stats.scales import Scale
 
-from .scores import from_class_scores
+from .anatomy import layers
+from .features import with_categories
+from .scores import ROUNDING, from_class_scores
 
+_THRESHOLDED = (FixedThresholdClassifier, TunedThresholdClassifierCV)
 _GRID = 160
 _SCATTERED = 600  # rows at most
 
@@ -24,22 +26,26 @@ class Fitted:
     positions: Array  # the report's class for each of its `classes_`
     classes: int
     by_name: bool = True  # False for one that was fitted on a bare array
+    categories: dict[str, pd.Index] = field(default_factory=dict)  # by column: those that it was fitted on
 
     def output(self, features: pd.DataFrame) -> Output:
-        classifier = self.classifier
+        classifier, inside = self.classifier, list(layers(self.classifier))
+        features = with_categories(features, self.categories)
         given = features if self.by_name else features.to_numpy()
-        own = self._predicted(given) if _holds_threshold(classifier) else None
+        holds_threshold = any(isinstance(layer, _THRESHOLDED) for layer in inside)
+        own = self._predicted(given) if holds_threshold else None
         if hasattr(classifier, "predict_proba"):
-            return from_class_scores(
-                self._spread(classifier.predict_proba(given), 0.0), Scale.PROBABILITY, own
-            )
+            columns = np.asarray(classifier.predict_proba(given))
+            if _answers_in_logits(inside[-1]) and self.classes == 2:
+                return Output(own, self._towards_positive(columns[:, 1]), scale=Scale.LOGIT)
+            return from_class_scores(self._spread(_probabilities(columns), 0.0), Scale.PROBABILITY, own)
         if not hasattr(classifier, "decision_function"):
             return Output(self._predicted(given))
         margins = np.asarray(classifier.decision_function(given))
         if margins.ndim == 1 and self.classes == 2:
-            return Output(own, _finite(margins if self.positions[1] == 1 else -margins), scale=Scale.RAW)
-        if getattr(classifier, "decision_function_shape", "") == "ovo":  # a column for each pair of classes
-            return Output(self._predicted(given))
+            return Output(own, self._towards_positive(margins), scale=Scale.RAW)
+        if any(getattr(layer, "decision_function_shape", "") == "ovo" for layer in inside):
+            return Output(self._predicted(given))  # its columns stand for pairs of classes
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
         return from_class_scores(self._spread(margins, margins.min() - 1), Scale.RAW, self._predicted(given))
 
@@ -71,21 +77,29 @@ class Fitted:
             [position[label] for label in np.ravel(self.classifier.predict(given)).tolist()], np.int16
         )
 
+    def _towards_positive(self, margins: Array) -> Array:
+        return _finite(margins if self.positions[1] == 1 else -margins)
+
     def _spread(self, columns: Any, unseen: float) -> Array:
         """Its columns (rows, classes_) as (K, rows), with `unseen` for a class that it never learnt."""
         columns = _finite(np.asarray(columns))
+        if columns.shape[1:] != self.positions.shape:
+            raise ValueError(f"its scores have the shape {columns.shape}, for {len(self.positions)} classes")
         scores = np.full((self.classes, len(columns)), unseen, columns.dtype)
         scores[self.positions] = columns.T
         return scores
 
 
-def _holds_threshold(classifier: Any) -> bool:
-    """Whether it decides at a threshold of its own, alone or at the end of a pipeline or a search."""
-    if isinstance(classifier, Pipeline):
-        return _holds_threshold(classifier[-1])
-    if hasattr(classifier, "best_estimator_"):
-        return _holds_threshold(classifier.best_estimator_)
-    return isinstance(classifier, FixedThresholdClassifier | TunedThresholdClassifierCV)
+def _answers_in_logits(classifier: Any) -> bool:
+    """With this objective, XGBoost's `predict_proba` returns the margin and one minus it."""
+    return getattr(classifier, "objective", None) == "binary:logitraw"
+
+
+def _probabilities(columns: Array) -> Array:
+    low, high = columns.min(), columns.max()
+    if low < -ROUNDING or high > 1 + ROUNDING:
+        raise ValueError(f"its predict_proba runs from {low:g} to {high:g}, so it gives no probabilities")
+    return columns
 
 
 def _finite(scores: Array) -> Array:

@@ -9,7 +9,7 @@ from reportgen.stats.arrays import Array
 from reportgen.stats.scales import Scale, softmax_logits
 
 _TELLING_ROWS = 10
-_ROUNDING = 1e-3  # by which a probability may lie outside 0 to 1
+ROUNDING = 1e-3  # by which a probability may lie outside 0 to 1
 _SUM_ROUNDING = 0.011  # by which a row's sum may miss 1 whatever its digits, as half-precision outputs do
 
 
@@ -30,9 +30,9 @@ def read_scores(column: Column, scale: Scale, pattern: str | None = None) -> Arr
             "is infinite, or too large to be a score. Correct the cell, or empty it.",
         )
     top = {Scale.PROBABILITY: 1, Scale.PERCENT: 100}.get(scale)
-    if top and (low < -_ROUNDING * top or high > (1 + _ROUNDING) * top):
+    if top and (low < -ROUNDING * top or high > (1 + ROUNDING) * top):
         column.refuse(
-            (scores < -_ROUNDING * top) | (scores > (1 + _ROUNDING) * top),
+            (scores < -ROUNDING * top) | (scores > (1 + ROUNDING) * top),
             f"is not between 0 and {top} (the column runs from {low:g} to {high:g}). "
             "Set the model's scale to what the scores are: probability, percent, logit or raw.",
         )
@@ -68,7 +68,7 @@ def from_class_scores(scores: Array, scale: Scale, predicted: Array | None) -> O
     """`scores` is (K, rows), in class order."""
     if len(scores) == 2:
         # The positive class's score says it all only where the other is its complement.
-        alone = scale is not Scale.LOGIT and (scale.calibrated or np.ptp(scores.sum(axis=0)) <= _ROUNDING**2)
+        alone = scale is not Scale.LOGIT and (scale.calibrated or np.ptp(scores.sum(axis=0)) <= ROUNDING**2)
         positive = scores[1].copy() if alone else scores[1].astype(float) - scores[0]
         return Output(predicted, positive, scale=scale)
     if predicted is None:

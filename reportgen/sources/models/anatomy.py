@@ -1,0 +1,72 @@
+"""Looking inside a model that may be wrapped in pipelines, searches and ensembles."""
+
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+_HELD_UNDER = ("best_estimator_", "final_estimator_", "estimator_")
+
+
+def parts(model: Any) -> Iterator[Any]:
+    """Yields the model and every object with attributes inside it, fitted or not."""
+    waiting, visited = [model], set()
+    while waiting:
+        value = waiting.pop()
+        if id(value) in visited or isinstance(value, type | ModuleType):
+            continue
+        visited.add(id(value))
+        if isinstance(value, dict):
+            waiting += value.values()
+        elif isinstance(value, list | tuple):
+            waiting += value
+        elif isinstance(value, np.ndarray) and value.dtype == object:
+            waiting += value.ravel().tolist()
+        elif hasattr(value, "__dict__"):
+            yield value
+            # A request for metadata holds a copy of its estimator.
+            waiting += (item for name, item in vars(value).items() if name != "_metadata_request")
+
+
+def layers(model: Any) -> Iterator[Any]:
+    """Yields a fitted model, then the one whose answers it passes on, and so on inwards."""
+    from sklearn.frozen import FrozenEstimator
+    from sklearn.pipeline import Pipeline
+
+    while model is not None:
+        yield model
+        if isinstance(model, Pipeline):
+            model = model[-1]
+        elif isinstance(model, FrozenEstimator):
+            model = model.estimator
+        else:
+            model = next((getattr(model, name) for name in _HELD_UNDER if hasattr(model, name)), None)
+
+
+def core(model: Any) -> Any:
+    """Returns the estimator at the end of any pipelines and searches, as it was before fitting."""
+    if hasattr(model, "steps"):
+        return core(model.steps[-1][1])
+    return core(model.estimator) if grids(model) else model
+
+
+def feature_names(model: Any) -> list[str] | None:
+    """Returns the names of the columns that the model was fitted on, if they had any."""
+    names = list(getattr(model, "feature_names_in_", ()))
+    made_up = [f"Column_{position}" for position in range(len(names))]  # by LightGBM, for a bare array
+    return None if names == made_up else names
+
+
+def known_categories(model: Any) -> set[str]:
+    """Returns the text values that the model's encoders, or LightGBM, learnt."""
+    attributes = map(vars, parts(model))
+    learnt = (found.get("categories_") or found.get("pandas_categorical") or () for found in attributes)
+    return {value for columns in learnt for values in columns for value in values if isinstance(value, str)}
+
+
+def grids(estimator: Any) -> list[dict[str, Any]]:
+    """Returns a search's candidates by parameter, or nothing for any other estimator."""
+    settings = getattr(estimator, "__dict__", {})
+    space = settings.get("param_grid", settings.get("param_distributions", []))
+    return [space] if isinstance(space, dict) else list(space)

@@ -1,0 +1,56 @@
+"""Applying a model that comes fitted, in a file or as an object."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.labels import canonical
+from reportgen.predictions import ModelRun
+from reportgen.progress import announce
+from reportgen.sources.classes import Seen
+from reportgen.sources.dataset import Columns, Rows
+from reportgen.stats.arrays import Array
+
+from .anatomy import feature_names, known_categories
+from .boosters import with_learnt_categories
+from .classifiers import blamed
+from .features import Features, Reading
+from .predicting import Fitted
+from .renaming import Renaming
+
+_TYPES_ADVICE = "The features must have the types that it was fitted on; Parquet files keep them."
+
+
+@dataclass
+class Applied:
+    model: Any
+    renaming: Renaming
+    where: str
+    notes: list[str]
+
+    def seen(self) -> Seen:
+        labels = self.renaming.classes(list(map(canonical, self.model.classes_)))
+        return self.renaming.marked(Seen(labels, lambda _: self.where, column_names=True, saved=True))
+
+    def run(self, name: str, columns: Columns, rows: Rows, test: Array | None) -> ModelRun:
+        """`test` holds the evaluated rows, or is None for all."""
+        announce(f"Predicting with {name}")
+        model, classes = self.model, rows.classes
+        reading = replace(
+            Reading.of(columns, rows.kept, None, as_written=True), known=known_categories(model)
+        )
+        frame = Features({key: reading.feature(column) for key, column in columns.items()}, rows.kept).take(
+            test
+        )
+        if (own_names := feature_names(model)) is not None:
+            frame = frame.set_axis(own_names, axis="columns")
+        positions = np.array([classes.labels.index(classes.meaning(label)) for label in self.seen().labels])
+        fitted = Fitted(model, positions, len(classes.labels), by_name=own_names is not None)
+        with blamed(self.where, "could not predict", self.notes, _TYPES_ADVICE):
+            frame = with_learnt_categories(frame, model)
+            output = fitted.output(frame)
+            surface = fitted.surface(frame, rows.truth if test is None else rows.truth[test])
+        return ModelRun(
+            name, "saved", output, type(model).__name__, list(columns), surface=surface, notes=self.notes
+        )
