@@ -43,5 +43,5 @@ def _bias(name: str, counts: Array, squares: Array) -> float:
         return np.asarray(np.nan_to_num(formula(Counts(*table))) * weights(Counts(*table)))
 
     steps = np.eye(4)[1:, :, None] * _STEP * np.sqrt(squares)
-    bend = sum((terms(counts + step) + terms(counts - step) - 2 * terms(counts)).sum() for step in steps)
-    return float(bend / (2 * _STEP**2) / weights(Counts(*counts)).sum())
+    curvature = sum((terms(counts + step) + terms(counts - step) - 2 * terms(counts)).sum() for step in steps)
+    return float(curvature / (2 * _STEP**2) / weights(Counts(*counts)).sum())

@@ -10,7 +10,7 @@ from .arrays import Array, inner, logit, ratio, sigmoid
 from .catalogue import METRICS
 from .design import Design
 from .distributions import quantile
-from .intervals import Estimate, Estimates, Linear, group_reach, loss_interval, wald_interval, wilson
+from .intervals import Estimate, Estimates, Linear, group_critical, loss_interval, wald_interval, wilson
 from .scales import EPSILON, Scale, clipped
 from .tally import Block, Tally, Terms
 
@@ -18,17 +18,20 @@ BINS = 10
 _BIN_ROWS = 30  # the fewest in a bin that is split off
 _THINNED = 4096
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
-_SURPRISE = 0.05  # the probability given to the truth in the mistake that a loss's interval allows for
+_CONFIDENT_MISTAKE = (
+    0.05  # the probability given to the truth in the mistake that a loss's interval allows for
+)
 
 
 def surprise(probability_of_truth: Array) -> Array:
+    """Each row's log loss."""
     return np.asarray(-np.log(clipped(probability_of_truth)))
 
 
 def loss_estimates(log_loss: Linear, brier: Linear, design: Design, worst_brier: float) -> Estimates:
     return {
-        "log_loss": loss_interval(log_loss, design, -math.log(_SURPRISE), -math.log(EPSILON)),
-        "brier": loss_interval(brier, design, worst_brier * (1 - _SURPRISE) ** 2 / 2, worst_brier),
+        "log_loss": loss_interval(log_loss, design, -math.log(_CONFIDENT_MISTAKE), -math.log(EPSILON)),
+        "brier": loss_interval(brier, design, worst_brier * (1 - _CONFIDENT_MISTAKE) ** 2 / 2, worst_brier),
     }
 
 
@@ -73,7 +76,7 @@ class Reliability(NamedTuple):
 
     def intervals(self, tally: Tally, level: float) -> tuple[Array, Array]:
         """Wilson intervals for the observed rates."""
-        design, size, reach = tally.design, self.mass, quantile(level)
+        design, size, critical = tally.design, self.mass, quantile(level)
         if not design.simple:
             bin_of_row = np.searchsorted(tally.scores[self.edges[1:-1]], tally.row_scores, side="right")
             bins, errors = len(self.mass), tally.truth - self.observed[bin_of_row]
@@ -85,8 +88,8 @@ class Reliability(NamedTuple):
             )
             spread = self.observed * (1 - self.observed)
             size = np.fmin(size, ratio(spread + 1 / groups, squares / self.mass**2 + 1 / groups**2))
-            reach = reach if design.group is None else group_reach(groups, level)
-        return wilson(self.observed, size, reach)
+            critical = critical if design.group is None else group_critical(groups, level)
+        return wilson(self.observed, size, critical)
 
 
 def calibration_estimates(tally: Tally, scale: Scale, reliability: Reliability) -> Estimates:

@@ -10,7 +10,7 @@ from .bias import allowing_for_bias
 from .catalogue import Metric
 from .design import Clustering, Design
 from .distributions import quantile
-from .intervals import Estimates, group_reach
+from .intervals import Estimates, group_critical
 from .linearised import Linearised
 
 TN, FP, FN, TP = range(4)
@@ -36,8 +36,8 @@ class Outcomes(ABC):
         """The variances of overall formulas (M, 4, K), if the rows were independent."""
 
     @abstractmethod
-    def overall_half_rows(self, slopes: Array) -> Array:
-        """What the half rows add to those variances."""
+    def padding_variances(self, slopes: Array) -> Array:
+        """What the half rows of `overall_padding` add to those variances."""
 
     @abstractmethod
     def overall_padding(self) -> Array:
@@ -65,40 +65,55 @@ class Outcomes(ABC):
         labels = np.arange(self.counts.shape[1]) if only is None else np.array([only])
         counts, squares, row_mass = (a[:, labels] for a in (self.counts, self.squares, self.row_mass))
         table = Linearised(metrics, counts, row_mass / 2)
-        variance = (table.smooth_slopes**2 * (squares + row_mass**2 / 2)).sum(axis=1)
+        variance = (table.padded_slopes**2 * (squares + row_mass**2 / 2)).sum(axis=1)
         variance += table.extra_variance(squares, row_mass, 1)
-        effect, reach = np.ones(()), quantile(self.design.level)
+        effect, critical = np.ones(()), quantile(self.design.level)
         if self.design.group is not None:
-            slopes, moments = table.telling_slopes(axis=1), self.group_moments[labels]
+            slopes, moments = table.slopes_for_groups(axis=1), self.group_moments[labels]
             square = partial(np.einsum, "mak,kab,mbk->mk")
             size = np.abs(slopes)
             clustering = Clustering.of(
                 square(slopes, moments, slopes), (size * counts).sum(axis=1), square(size, moments, size)
             )
             effect = ratio(clustering.variance, (slopes**2 * squares).sum(axis=1))
-            reach = group_reach(clustering.groups, self.design.level)
+            critical = group_critical(clustering.groups, self.design.level)
 
         def influence(metric: int, column: int) -> Array:
             return np.asarray(table.slopes[metric, :, column][self.cells_of(int(labels[column]))])
 
-        grain = table.grains(row_mass)
+        one_row_variance = table.one_row_variances(row_mass)
         return table.estimates(
-            self.design, variance, effect, reach, table.unpadded_share(1), grain, influence
+            self.design, variance, effect, critical, table.unpadded_share(1), one_row_variance, influence
         )
 
     def overall(self, metrics: list[Metric]) -> Estimates:
         table = Linearised(metrics, self.counts, self.overall_padding())
-        variance = self.variances(table.smooth_slopes) + self.overall_half_rows(table.smooth_slopes)
+        variance = self.variances(table.padded_slopes) + self.padding_variances(table.padded_slopes)
         variance += table.extra_variance(self.squares, self.row_mass, (1, 2))
-        effect, reach = np.ones(1), quantile(self.design.level)[None]
+        effect, critical = np.ones(1), quantile(self.design.level)[None]
         if self.design.group is not None:
-            slopes = table.telling_slopes(axis=(1, 2), used=self.variances)
+            slopes = table.slopes_for_groups(axis=(1, 2), used=self.variances)
             clustered, groups = np.array([self.design.clustering(self.influence(s)) for s in slopes]).T
-            effect, reach = ratio(clustered, self.variances(slopes)), group_reach(groups, self.design.level)
-        columns = variance, effect, reach, table.unpadded_share((1, 2)), table.grains(self.row_mass).mean(1)
-        variance, effect, reach, share, grain = (column[:, None] for column in columns)
+            effect, critical = (
+                ratio(clustered, self.variances(slopes)),
+                group_critical(groups, self.design.level),
+            )
+        columns = (
+            variance,
+            effect,
+            critical,
+            table.unpadded_share((1, 2)),
+            table.one_row_variances(self.row_mass).mean(1),
+        )
+        variance, effect, critical, share, one_row_variance = (column[:, None] for column in columns)
         (found,) = table.estimates(
-            self.design, variance, effect, reach, share, grain, lambda m, _: self.influence(table.slopes[m])
+            self.design,
+            variance,
+            effect,
+            critical,
+            share,
+            one_row_variance,
+            lambda m, _: self.influence(table.slopes[m]),
         )
         return allowing_for_bias(found, self.counts, self.squares)
 
@@ -147,7 +162,7 @@ class Confusion(Outcomes):
         known = self.counts[1:].any(axis=0)  # padding must not bring a class into the averages
         return np.array([0 * half, half[::-1] * known if self.classes == 2 else half, half, half])
 
-    def overall_half_rows(self, slopes: Array) -> Array:
+    def padding_variances(self, slopes: Array) -> Array:
         taken_for = slopes[:, FP, ::-1] if self.classes == 2 else slopes[:, FP]
         squares = slopes[:, TP] ** 2 + (slopes[:, FN] + taken_for) ** 2
         return inner(squares, self.overall_padding()[TP] * self.row_mass[TP])
@@ -199,5 +214,5 @@ class LabelSets(Outcomes):
     def overall_padding(self) -> Array:
         return np.asarray(self.row_mass / 2 * (self.counts[1:].sum(axis=0) > 0))
 
-    def overall_half_rows(self, slopes: Array) -> Array:
+    def padding_variances(self, slopes: Array) -> Array:
         return np.asarray((slopes**2 * self.overall_padding() * self.row_mass).sum(axis=(1, 2)))

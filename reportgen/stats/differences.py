@@ -24,7 +24,7 @@ class Difference(NamedTuple):
 
 
 def remembering(estimate: Estimate) -> Estimate:
-    """One that works out its influence values once, for use in several pairs."""
+    """The same estimate, which keeps its influence values for use in several pairs."""
     return replace(estimate, influence=cache(estimate.influence)) if estimate.influence else estimate
 
 
@@ -40,14 +40,14 @@ def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Differen
     if metric.name in ("accuracy", "error_rate"):  # a row's influence gives away which side had it right
         lead = np.rint(influence * design.total + linear.value)
         return accuracy_gap(lead > 0, lead < 0, design)
-    grain = (a.grain + b.grain) / 2
+    one_row_variance = (a.one_row_variance + b.one_row_variance) / 2
     auc = metric.name == "roc_auc"
     if not metric.proportion and linear.variance > NO_SPREAD:
         if metric.kind == "scores":  # these move smoothly, but for average precision's topmost rows
-            grain *= 0.5 if metric.name.startswith("average_precision") else 0
-        grain += 0 if auc and design.simple else design.extra_variance(influence)
-    grain += (a.bias - b.bias) ** 2
-    return _wald(linear, design, span, grain, "DeLong" if auc else "paired Wald")
+            one_row_variance *= 0.5 if metric.name.startswith("average_precision") else 0
+        one_row_variance += 0 if auc and design.simple else design.extra_variance(influence)
+    one_row_variance += (a.bias - b.bias) ** 2
+    return _wald(linear, design, span, one_row_variance, "DeLong" if auc else "paired Wald")
 
 
 def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
@@ -58,21 +58,23 @@ def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
     value = float((won - lost) / total)
     influences = (np.array([-1, 0, 1]) - value) / total
     linear = Linear(value, float(influences**2 @ squares), lambda: influences[lead + 1])
-    grain = 2 * float(squares.sum() / total**2) ** 2  # one more row on each side, after Bonett and Price
-    gap = _wald(linear, design, 1, grain, "paired t")
+    one_row_variance = (
+        2 * float(squares.sum() / total**2) ** 2
+    )  # one more row on each side, after Bonett and Price
+    gap = _wald(linear, design, 1, one_row_variance, "paired t")
     return (
         gap._replace(p=mcnemar_p(round(won), round(lost)), method="exact McNemar") if design.simple else gap
     )
 
 
-def _wald(linear: Linear, design: Design, span: float, grain: float, name: str) -> Difference:
-    variance, reach, degrees = Uncertainty.of(linear, design)
-    if math.isnan(reach):
+def _wald(linear: Linear, design: Design, span: float, one_row_variance: float, name: str) -> Difference:
+    variance, critical, degrees = Uncertainty.of(linear, design)
+    if math.isnan(critical):
         return Difference(linear.value, reason=ONE_GROUP)
     if design.group is not None and variance <= NO_SPREAD:  # full agreement vouches only for so many groups
-        grain = max(grain, 2 / design.effective_size**2)
+        one_row_variance = max(one_row_variance, 2 / design.effective_size**2)
     degrees = min(degrees, design.degrees_of_freedom)
-    error = math.sqrt(variance + grain)
+    error = math.sqrt(variance + one_row_variance)
     half = float(quantile(design.level, degrees)) * error
     low, high = max(linear.value - half, -span), min(linear.value + half, span)
     return Difference(

@@ -1,4 +1,9 @@
-"""Quantiles and tests. Independent rows need no scipy, whose import takes a fifth of a small run."""
+"""Quantiles and tests.
+
+Every run needs the normal distribution and McNemar's test, so they do without scipy, whose import takes a
+fifth of a small run. Fisher's test shares McNemar's tail sum, because the time of scipy's hypergeometric tail
+grows with the number of rows, and counted rows can be trillions.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -14,7 +19,7 @@ _NORMAL_VARIANCE = 1e9  # of a count, past which its exact tail is the normal on
 
 
 def quantile(level: float, degrees: Any = math.inf) -> Array:
-    """How many standard errors a two-sided interval reaches: normal, or Student's t."""
+    """The critical value of a two-sided interval: normal, or Student's t."""
     if np.all(np.isinf(degrees)):
         return np.asarray(NormalDist().inv_cdf((1 + level) / 2))
     from scipy.special import stdtrit
@@ -75,7 +80,7 @@ def _log_binomial(k: int, n: int, share: float) -> float:
 
 
 def _past_stirling(n: int) -> float:
-    """ln n! - (n ln n - n)"""
+    """What ln n! exceeds n ln n - n by."""
     if n < 1000:
         return math.lgamma(n + 1) - n * math.log(n) + n
     return math.log(2 * math.pi * n) / 2 + 1 / (12 * n)

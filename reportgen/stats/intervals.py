@@ -1,4 +1,7 @@
-"""Estimates, and the closed forms that give them intervals."""
+"""Estimates, and the closed forms that give them intervals.
+
+`critical` is always the critical value: how many standard errors an interval extends to each side.
+"""
 
 import math
 from collections.abc import Callable
@@ -22,6 +25,8 @@ FEW_ROWS = 40  # in a class, below which DeLong's interval is too narrow
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
+    """A metric's value with its interval, and what a comparison with another estimate needs."""
+
     value: float  # NaN if undefined
     low: float = math.nan
     high: float = math.nan
@@ -29,7 +34,7 @@ class Estimate:
     reason: str = ""  # why there is no value, or no interval
     se: float | None = None
     size: float = 0.0  # of a proportion: the number of independent rows that would be as precise
-    grain: float = 0.0  # the variance that a paired difference keeps even if no row disagrees
+    one_row_variance: float = 0.0  # what one changed row would add; a paired difference always keeps it
     bias: float = 0.0  # about how much too high the value is, on average
     influence: Influence | None = None
 
@@ -67,10 +72,10 @@ class Linear(NamedTuple):
 
 
 class Uncertainty(NamedTuple):
-    """A variance under the design, and how many standard errors the interval reaches (NaN: none can)."""
+    """A variance under the design, with its critical value, which is NaN if there is only one group."""
 
     variance: float
-    reach: float
+    critical: float
     degrees: float = math.inf
 
     @classmethod
@@ -84,24 +89,27 @@ class Uncertainty(NamedTuple):
         variance = max(linear.variance, float(clustering.variance))
         return cls(
             variance,
-            float(group_reach(clustering.groups, design.level)),
+            float(group_critical(clustering.groups, design.level)),
             max(float(clustering.groups) - 1, 1),
         )
 
 
-def group_reach(groups: Array, level: float) -> Array:
+def group_critical(groups: Array, level: float) -> Array:
+    """Student's critical value for this effective number of groups, or NaN for a single one."""
     return np.where(groups > 1 + 1e-9, quantile(level, np.maximum(groups - 1, 1)), np.nan)
 
 
-def wilson(share: Any, size: Any, reach: Any) -> tuple[Array, Array]:
+def wilson(share: Any, size: Any, critical: Any) -> tuple[Array, Array]:
+    """Wilson's score interval for a share of `size` rows."""
     with np.errstate(all="ignore"):
-        pull = reach**2 / np.minimum(size, _LARGEST_SIZE)
+        pull = critical**2 / np.minimum(size, _LARGEST_SIZE)
         centre = (share + pull / 2) / (1 + pull)
         half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 
-def estimate(linear: Linear, low: Any, high: Any, method: str, **more: Any) -> Estimate:
+def with_interval(linear: Linear, low: Any, high: Any, method: str, **more: Any) -> Estimate:
+    """The statistic as an estimate with these ends. A NaN end means that it rests on one group."""
     if math.isnan(low):
         return Estimate(linear.value, reason=ONE_GROUP, influence=linear.influence)
     return Estimate(linear.value, float(low), float(high), method, influence=linear.influence, **more)
@@ -113,46 +121,57 @@ def method_name(name: str, design: Design) -> str:
     return f"{name}, allowing for {' and '.join(allowances)}" if allowances else name
 
 
-def bounded(
-    linear: Linear, design: Design, units: float, extra_variance: float = 0.0, steadying: float = 0.5
+def effective_wilson(
+    linear: Linear, design: Design, units: float, extra_variance: float = 0.0, pseudo_units: float = 0.5
 ) -> Estimate:
     """Wilson's interval on the effective size, for a statistic in [0, 1] that rests on `units` units.
 
-    The size that the variance implies is steadied by `steadying` units at the far end of the range. The
-    lower end allows for the statistic's bias.
+    The variance counts `pseudo_units` more units at the far end of the range, so that the size stays finite
+    where the sample shows no spread. The lower end allows for the statistic's bias.
     """
     value = min(max(linear.value, 0.0), 1.0)
-    variance, reach, _ = Uncertainty.of(linear, design)
+    variance, critical, _ = Uncertainty.of(linear, design)
     if linear.variance <= NO_SPREAD:  # nothing shows how alike a group's rows are
         units = min(units, design.effective_size)
-    size = (value * (1 - value) + steadying / units) / (variance + extra_variance + steadying / units**2)
-    (low, _), (_, high) = wilson(np.array([max(value - linear.bias, 0), value]), size, reach)
+    size = (value * (1 - value) + pseudo_units / units) / (
+        variance + extra_variance + pseudo_units / units**2
+    )
+    (low, _), (_, high) = wilson(np.array([max(value - linear.bias, 0), value]), size, critical)
     method = method_name("Wilson on the effective size", design)
-    return estimate(linear._replace(value=value), low, high, method, grain=1 / units**2, bias=linear.bias)
+    return with_interval(
+        linear._replace(value=value), low, high, method, one_row_variance=1 / units**2, bias=linear.bias
+    )
 
 
 def auc_interval(linear: Linear, design: Design, negatives: float, positives: float) -> Estimate:
     """DeLong's interval on the logit scale, joined with Newcombe's where it cannot be trusted alone."""
     value = min(max(linear.value, 0.0), 1.0)
-    variance, reach, _ = Uncertainty.of(linear, design)
+    variance, critical, _ = Uncertainty.of(linear, design)
     low = high = value
     method = "DeLong, logit scale"
     if spread := variance > NO_SPREAD and 0 < value < 1:
-        half = reach * math.sqrt(variance) / (value * (1 - value))
+        half = critical * math.sqrt(variance) / (value * (1 - value))
         low, high = sigmoid(logit(value) + np.array([-half, half]))
     if not spread or min(negatives, positives) < FEW_ROWS - 1e-9:
         wide = _newcombe(value, negatives, positives, float(quantile(design.level)))
         low, high = np.minimum(low, wide[0]), np.maximum(high, wide[1])
         method = "DeLong, widened to Newcombe's score interval"
-    if math.isnan(reach):
+    if math.isnan(critical):
         low = math.nan
-    grain = 1 / min(negatives, positives) ** 2
+    one_row_variance = 1 / min(negatives, positives) ** 2
     linear = linear._replace(value=value)
-    return estimate(linear, low, high, method_name(method, design), se=math.sqrt(variance), grain=grain)
+    return with_interval(
+        linear,
+        low,
+        high,
+        method_name(method, design),
+        se=math.sqrt(variance),
+        one_row_variance=one_row_variance,
+    )
 
 
-def _newcombe(auc: float, negatives: float, positives: float, reach: float) -> tuple[float, float]:
-    """The AUCs within `reach` of the observed one by Hanley and McNeil's variance (Newcombe's method 5)."""
+def _newcombe(auc: float, negatives: float, positives: float, critical: float) -> tuple[float, float]:
+    """Newcombe's method 5: a score interval on Hanley and McNeil's variance."""
     others = (negatives + positives) / 2 - 1
 
     def end(outside: float) -> float:
@@ -162,34 +181,36 @@ def _newcombe(auc: float, negatives: float, positives: float, reach: float) -> t
             variance = (
                 a * (1 - a) * (1 + others * ((1 - a) / (2 - a) + a / (1 + a))) / (negatives * positives)
             )
-            inside, outside = (a, outside) if (a - auc) ** 2 <= reach**2 * variance else (inside, a)
+            inside, outside = (a, outside) if (a - auc) ** 2 <= critical**2 * variance else (inside, a)
         return outside
 
     return end(0.0), end(1.0)
 
 
-def loss_interval(linear: Linear, design: Design, surprise: float, most: float = math.inf) -> Estimate:
+def loss_interval(linear: Linear, design: Design, heavy_loss: float, most: float = math.inf) -> Estimate:
     """For a mean loss, whose spread rests on rare confident mistakes that the sample may lack.
 
     Each end is that of a gamma distribution (Wilson and Hilferty's form). The upper end allows for half
-    a row more that loses `surprise`, after Fay and Feuer; the lower, for an unseen share that loses nothing.
+    a row more that loses `heavy_loss`, after Fay and Feuer; the lower, for an unseen share that loses
+    nothing.
     """
-    variance, reach, _ = Uncertainty.of(linear, design)
+    variance, critical, _ = Uncertainty.of(linear, design)
     linear = linear._replace(value=min(linear.value, most))
-    unseen = surprise / design.effective_rows
+    unseen = heavy_loss / design.effective_rows
 
-    def gamma(mean: float, variance: float, reach: float) -> float:
+    def gamma(mean: float, variance: float, critical: float) -> float:
         ninth = variance / mean**2 / 9 if mean > 1e-100 else 0.0
-        return mean * float(np.maximum(1 - ninth + reach * math.sqrt(ninth), 0)) ** 3
+        return mean * float(np.maximum(1 - ninth + critical * math.sqrt(ninth), 0)) ** 3
 
-    share = wilson(1, design.effective_rows, reach)[0]
-    low = np.minimum(gamma(linear.value, variance, -reach), linear.value * share)
-    high = min(max(gamma(linear.value + unseen / 2, variance + unseen**2 / 2, reach), linear.value), most)
-    return estimate(linear, low, high, method_name("gamma", design), grain=unseen**2)
+    share = wilson(1, design.effective_rows, critical)[0]
+    low = np.minimum(gamma(linear.value, variance, -critical), linear.value * share)
+    high = min(max(gamma(linear.value + unseen / 2, variance + unseen**2 / 2, critical), linear.value), most)
+    return with_interval(linear, low, high, method_name("gamma", design), one_row_variance=unseen**2)
 
 
 def wald_interval(linear: Linear, design: Design) -> Estimate:
-    variance, reach, _ = Uncertainty.of(linear, design)
-    half = reach * math.sqrt(variance)
-    wald = estimate(linear, linear.value - half, linear.value + half, method_name("Wald", design))
+    """The value plus and minus so many standard errors."""
+    variance, critical, _ = Uncertainty.of(linear, design)
+    half = critical * math.sqrt(variance)
+    wald = with_interval(linear, linear.value - half, linear.value + half, method_name("Wald", design))
     return replace(wald, se=math.sqrt(variance))

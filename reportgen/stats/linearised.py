@@ -18,7 +18,10 @@ from .intervals import ONE_GROUP, Estimate, Estimates, Influence, method_name, w
 
 
 class Linearised:
-    """Formulas and their derivatives (M, 4, K), on the counts as they are and with the half rows."""
+    """M formulas with their `slopes` (M, 4, K): the derivatives in each cell of each of K classes.
+
+    The padded ones are taken on the table with the half rows added.
+    """
 
     def __init__(self, metrics: list[Metric], counts: Array, padding: Array) -> None:
         formulas = [metric.formula for metric in metrics if metric.formula]
@@ -26,36 +29,37 @@ class Linearised:
         # Complex division rounds differently, and 4 / 5 must be exactly 0.8 to meet a gate.
         self.values = np.array([formula(Counts(*counts)) for formula in formulas])
         values, slopes = gradient(formulas, np.array([counts, counts + padding]))
-        self.slopes, self.smooth_values, self.smooth_slopes = slopes[0], values[1], slopes[1]
+        self.slopes, self.padded_values, self.padded_slopes = slopes[0], values[1], slopes[1]
 
-    def telling_slopes(
+    def slopes_for_groups(
         self, axis: int | tuple[int, int], used: Callable[[Array], Array] | None = None
     ) -> Array:
-        """Derivatives that show how alike a group's rows are.
+        """The derivatives from which to measure how alike a group's rows are.
 
-        A perfect score has no spread to show it. The padded table then treats each group as one row.
+        They are the observed table's. A perfect score has no spread to measure, and takes the padded
+        table's, which treat each group as one row.
         """
         spread = used(self.slopes) if used else (self.slopes**2 * self.counts).sum(axis=axis)
-        telling = np.expand_dims(spread * self.counts.sum() > 1e-20, axis)
-        return np.asarray(np.where(telling, self.slopes, self.smooth_slopes))
+        has_spread = np.expand_dims(spread * self.counts.sum() > 1e-20, axis)
+        return np.asarray(np.where(has_spread, self.slopes, self.padded_slopes))
 
     def unpadded_share(self, axis: int | tuple[int, int]) -> Array:
         """How much of the mass that each formula reads is real."""
-        reads = np.abs(self.smooth_slopes) * self.counts.sum() > 1e-13
+        reads = np.abs(self.padded_slopes) * self.counts.sum() > 1e-13
         return ratio(
             (reads * self.counts).sum(axis=axis), (reads * (self.counts + self.padding)).sum(axis=axis)
         )
 
     def extra_variance(self, squares: Array, row_mass: Array, axis: int | tuple[int, int]) -> Array:
         """One more row of the kind that the variance mostly comes from. A proportion needs none."""
-        parts = self.smooth_slopes**2 * squares
-        typical = ratio((parts * (self.smooth_slopes * row_mass) ** 2).sum(axis=axis), parts.sum(axis=axis))
+        parts = self.padded_slopes**2 * squares
+        typical = ratio((parts * (self.padded_slopes * row_mass) ** 2).sum(axis=axis), parts.sum(axis=axis))
         typical[[metric.proportion for metric in self.metrics]] = 0
         return np.asarray(np.fmax(typical, 0))
 
-    def grains(self, row_mass: Array) -> Array:
+    def one_row_variances(self, row_mass: Array) -> Array:
         """The squared effect of one row of each true class changing its answer."""
-        steps = np.diff(self.smooth_slopes.reshape(len(self.metrics), 2, 2, -1), axis=2)[:, :, 0]
+        steps = np.diff(self.padded_slopes.reshape(len(self.metrics), 2, 2, -1), axis=2)[:, :, 0]
         return np.asarray(((steps * row_mass[::2]) ** 2).sum(axis=1))
 
     def estimates(
@@ -63,24 +67,26 @@ class Linearised:
         design: Design,
         variance: Array,
         group_effect: Array,
-        reach: Array,
+        critical: Array,
         unpadded: Array,
-        grain: Array,
+        one_row_variance: Array,
         influence: Callable[[int, int], Array],
     ) -> list[Estimates]:
         """One set of estimates for each column of `variance` (M, columns)."""
         columns = variance.shape[1]
         bottom, top = np.array([metric.range for metric in self.metrics], float).T[:, :, None]
-        value, smooth = np.clip(self.values[:, :columns], bottom, top), self.smooth_values[:, :columns]
+        value, padded = np.clip(self.values[:, :columns], bottom, top), self.padded_values[:, :columns]
         variance = variance * np.fmax(group_effect, 1)
         with np.errstate(all="ignore"):
-            size = (smooth - bottom) * (top - smooth) / variance * unpadded
+            size = (padded - bottom) * (top - padded) / variance * unpadded
             size = np.where(size > 0, size, design.effective_size)
-            ends = bottom + (top - bottom) * np.array(wilson((value - bottom) / (top - bottom), size, reach))
-            half = reach * np.sqrt(variance) / smooth  # a ratio's interval is symmetric in its logarithm
-            low, high = np.where(np.isinf(top), smooth * np.exp([-half, half]), ends)
+            ends = bottom + (top - bottom) * np.array(
+                wilson((value - bottom) / (top - bottom), size, critical)
+            )
+            half = critical * np.sqrt(variance) / padded  # a ratio's interval is symmetric in its logarithm
+            low, high = np.where(np.isinf(top), padded * np.exp([-half, half]), ends)
         table = np.stack(
-            [value, np.clip(low, bottom, value), np.clip(high, value, top), size, grain], axis=-1
+            [value, np.clip(low, bottom, value), np.clip(high, value, top), size, one_row_variance], axis=-1
         )
         found: list[Estimates] = [{} for _ in range(columns)]
         for m, (metric, row) in enumerate(zip(self.metrics, table.tolist())):
@@ -99,9 +105,11 @@ def _method(metric: Metric, design: Design) -> str:
 
 
 def _estimate(metric: Metric, method: str, influence: Influence, *numbers: float) -> Estimate:
-    value, low, high, size, grain = numbers
+    value, low, high, size, one_row_variance = numbers
     if value != value:
         return Estimate.undefined(metric)
     if low != low:
         return Estimate(value, reason=ONE_GROUP, influence=influence)
-    return Estimate(value, low, high, method, size=size, grain=grain, influence=influence)
+    return Estimate(
+        value, low, high, method, size=size, one_row_variance=one_row_variance, influence=influence
+    )

@@ -11,7 +11,7 @@ from .calibration import loss_estimates, surprise
 from .catalogue import METRICS
 from .confusion import Confusion
 from .design import Design
-from .intervals import Estimate, Estimates, Linear, bounded
+from .intervals import Estimate, Estimates, Linear, effective_wilson
 from .ranking import ranking_estimates
 from .scales import Scale
 from .tally import Tally
@@ -41,8 +41,8 @@ class _Average:
         influence = self.influence / self.weight
         linear = Linear.of_rows(self.value / self.weight, influence, design)
         linear = linear._replace(bias=self.bias / self.weight)
-        steadying = 0.125 if name.startswith("roc_auc") else 0.5  # a row is seldom ranked wholly wrong
-        return bounded(linear, design, units, design.extra_variance(influence), steadying)
+        pseudo_units = 0.125 if name.startswith("roc_auc") else 0.5  # a row is seldom ranked wholly wrong
+        return effective_wilson(linear, design, units, design.extra_variance(influence), pseudo_units)
 
 
 def class_tally(scores: Array, truth: Array, k: int, design: Design, keep_rows: bool = False) -> Tally:
@@ -53,17 +53,17 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
     """`scores` is (K, rows). `truth` holds a class per row, or for multilabel is (K, rows) booleans."""
     classes, single = len(scores), truth.ndim == 1
     support = sums(truth, classes, design.mass) if single else np.zeros(0)
-    evened = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
+    balanced_mass = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
 
     def rank(k: int) -> tuple[Estimates, dict[str, tuple[float, Array, float]], float]:
         tally = class_tally(scores, truth, k, design, keep_rows=True)
         estimates, linear = ranking_estimates(tally)
         parts = {name: (part.value, part.influence(), part.bias) for name, part in linear.items()}
         if single and tally.both_classes:
-            parts["pairs"] = *_against_each(tally, truth, support, evened), 0.0
+            parts["pairs"] = *_against_each(tally, truth, support, balanced_mass), 0.0
         # Pairing a class's figures is rare, so its tally is rebuilt then rather than kept.
-        light = {name: replace(e, influence=partial(influence, k, name)) for name, e in estimates.items()}
-        return light, parts, float(tally.effective_rows[1])
+        rebuilt = {name: replace(e, influence=partial(influence, k, name)) for name, e in estimates.items()}
+        return rebuilt, parts, float(tally.effective_rows[1])
 
     def influence(k: int, name: str) -> Array:
         return rank(k)[1][name][1]
@@ -92,13 +92,13 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
     return found
 
 
-def _against_each(tally: Tally, truth: Array, support: Array, evened: Array) -> tuple[float, Array]:
+def _against_each(tally: Tally, truth: Array, support: Array, balanced_mass: Array) -> tuple[float, Array]:
     """One class's mean AUC against each other class, and its influence values."""
     rivals = np.count_nonzero(support) - 1
-    mass = sums(tally.cells, 2 * len(tally), evened).reshape(2, -1)
+    mass = sums(tally.cells, 2 * len(tally), balanced_mass).reshape(2, -1)
     below = np.cumsum(mass, axis=1) - mass / 2
     placements = np.concatenate([1 - below[1], below[0] / rivals])[tally.cells]
-    means = sums(truth, len(support), placements * evened)
+    means = sums(truth, len(support), placements * balanced_mass)
     own = int(truth[np.argmax(tally.truth)])
     scale = np.nan_to_num(ratio(1 / rivals, support))
     scale[own] *= rivals
@@ -136,4 +136,4 @@ def f1_samples(truth: Array, predicted: Array, design: Design) -> Estimate:
     value = design.mean(np.nan_to_num(per_row)) / share
     influence = np.nan_to_num(per_row - value) / (share * design.total)
     units = float(design.effective_sizes(counted.view(np.int8), 2)[1])
-    return bounded(Linear.of_rows(value, influence, design), design, units)
+    return effective_wilson(Linear.of_rows(value, influence, design), design, units)

@@ -4,22 +4,22 @@ import numpy as np
 
 from .arrays import BLOCK, Array, inner
 from .catalogue import METRICS
-from .intervals import Estimate, Estimates, Linear, auc_interval, bounded
+from .intervals import Estimate, Estimates, Linear, auc_interval, effective_wilson
 from .tally import Block, Tally, Terms
 
 
-def outscored(tally: Tally, block: Block) -> Array:
+def placements(tally: Tally, block: Block) -> Array:
     """DeLong's placements: the share of the other class that each score is rightly ordered against."""
     over = (block.above - block.mass / 2) / tally.totals[:, None]
     return np.array([over[1], 1 - over[0]])
 
 
 def auc(tally: Tally) -> Linear:
-    placements = Terms(tally, lambda block: outscored(tally, block))
-    means = placements.sums / tally.totals
+    terms = Terms(tally, lambda block: placements(tally, block))
+    means = terms.sums / tally.totals
     rows = tally.effective_rows
     sample = np.sqrt(rows / np.maximum(rows - 1, 1))  # DeLong's variances divide by n - 1
-    return placements.linear(means[1], means, sample / tally.totals)
+    return terms.linear(means[1], means, sample / tally.totals)
 
 
 def average_precision(tally: Tally) -> Linear:
@@ -61,5 +61,7 @@ def ranking_estimates(tally: Tally) -> tuple[Estimates, dict[str, Linear]]:
         estimates["roc_auc"] = auc_interval(linear["roc_auc"], tally.design, negatives, positives)
     if positives:
         linear["average_precision"] = average_precision(tally)
-        estimates["average_precision"] = bounded(linear["average_precision"], tally.design, positives)
+        estimates["average_precision"] = effective_wilson(
+            linear["average_precision"], tally.design, positives
+        )
     return estimates, linear
