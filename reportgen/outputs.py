@@ -59,16 +59,27 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
                 draft.unlink()
 
 
+def remove_all(paths: Iterable[Path]) -> None:
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise ReportgenError(f"{path}: cannot be removed ({error.strerror}).") from None
+
+
 def _standard_stream(path: Path) -> int | None:
     """The descriptor, where this is the place that the process's own output or errors go to."""
     identity = _identity(path)
     return next((number for number in (1, 2) if identity and identity == _identity(number)), None)
 
 
-def _identity(file: Path | int) -> tuple[int, int] | None:
+def _identity(file: Path | int) -> tuple[int, int] | str | None:
     """What is the same for every name and link of one file."""
     try:
         status = os.stat(file)
     except OSError:
         return None
-    return status.st_dev, status.st_ino
+    if status.st_ino:
+        return status.st_dev, status.st_ino
+    # On Windows, consoles and some network drives number every file 0.
+    return None if isinstance(file, int) else os.path.normcase(os.path.realpath(file))

@@ -1,19 +1,25 @@
 """The `reportgen` command. Each subcommand imports only what it needs."""
 
+import codecs
 import gc
 import io
 import json
 import os
 import sys
-import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from reportgen.errors import BUG, WRONG_INPUT, ReportgenError, bug_report
+from reportgen.errors import WRONG_INPUT
 from reportgen.version import VERSION
 
+from .failures import explained
+
 _INTERRUPTED = 130
+_PLAIN_SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "≤": "<=", "≥": ">=", "…": "...", "“": '"', "”": '"', "’": "'", "×": "x", "·": "-"}
+)
 _PATH = click.Path(path_type=Path)
 
 
@@ -57,11 +63,13 @@ def init(data: str, output: Path | None, encoding: str) -> None:
 @commands.command()
 @click.argument("reports", metavar="REPORT...", nargs=-1, required=True, type=_PATH)
 @click.option("-o", "--output", metavar="DIR", required=True, type=_PATH, help="The site's folder.")
-def site(reports: tuple[Path, ...], output: Path) -> None:
-    """Build a static site from finished reports, or folders of them."""
+@click.option("--prune", is_flag=True, help="Remove the published reports that are not among these.")
+def site(reports: tuple[Path, ...], output: Path, prune: bool) -> None:
+    """Add finished reports, or folders of them, to a static site."""
     from .site import build_site
+    from .terminal import say
 
-    click.echo(build_site(reports, output))
+    say(build_site(reports, output, prune))
 
 
 @commands.command()
@@ -73,9 +81,10 @@ def schema() -> None:
 
 
 def main() -> None:
+    codecs.register_error("plain_signs", _plain_signs)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="plain_signs")
     if "OMP_NUM_THREADS" not in os.environ:
         # With BLAS threads a fit's last digits follow the number of cores, and it crawls on a busy machine.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -92,14 +101,20 @@ def _status() -> int:
     try:
         return commands(standalone_mode=False) or 0
     except click.ClickException as error:
-        error.show()
-        return WRONG_INPUT
-    except ReportgenError as error:
-        click.echo(f"Error: {error}", err=True)
+        with suppress(OSError):
+            error.show()
         return WRONG_INPUT
     except click.Abort:
-        click.echo("Stopped. No output is left half written.", err=True)
-        return _INTERRUPTED
-    except Exception:
-        click.echo(bug_report(traceback.format_exc()), err=True)
-        return BUG
+        message, status = "Stopped. No output is left half written.", _INTERRUPTED
+    except Exception as error:
+        message, status = explained(error)
+    with suppress(OSError):
+        click.echo(message, err=True)
+    return status
+
+
+def _plain_signs(error: UnicodeError) -> tuple[str, int]:
+    """Spells what an encoding lacks, as cp1252 lacks a minus: signs in ASCII, and the rest by code."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end

@@ -1,7 +1,6 @@
 """`reportgen run`. A child process reads and measures while this one gets ready to draw."""
 
 import os
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -12,12 +11,14 @@ from typing import TYPE_CHECKING
 import numpy  # noqa: F401  (imported once, before the fork, for both processes)
 
 from reportgen import progress
-from reportgen.errors import BUG, DONE, GATE_FAILED, WRONG_INPUT, ReportgenError, bug_report
-from reportgen.outputs import refuse_inputs, write_all
+from reportgen.errors import DONE, GATE_FAILED
+from reportgen.outputs import refuse_inputs, remove_all, write_all
 from reportgen.pipeline import Evaluation, evaluation_of
 
+from . import figure_files
 from .destinations import Paths, destinations
-from .workers import Child, ChildError, Send
+from .failures import explained
+from .workers import Child, Send, portable
 
 if TYPE_CHECKING:
     from reportgen.results import Results
@@ -56,12 +57,10 @@ class _Runner:
 
         try:
             results = self._write(evaluator, paths)
-        except ReportgenError as error:
-            complain(f"Error: {error}")
-            return WRONG_INPUT
         except Exception as error:
-            complain(bug_report(str(error) if isinstance(error, ChildError) else traceback.format_exc()))
-            return BUG
+            message, status = explained(error)
+            complain(message)
+            return status
         if not self.quiet:
             say(summaries.terminal(results))
         for line in summaries.failed_gates(results):
@@ -80,6 +79,8 @@ class _Runner:
             contents = _contents(evaluation, paths)
         refuse_inputs(contents, self.inputs)
         write_all(contents)
+        if "figures" in paths:
+            remove_all(figure_files.stale(paths["figures"], contents))
         return evaluation.results
 
     def _next(self, evaluator: Child, display: "ProgressDisplay") -> Evaluation:
@@ -91,8 +92,6 @@ class _Runner:
                 message = evaluator.receive()
                 if isinstance(message, Evaluation):
                     return message
-                if isinstance(message, ReportgenError):
-                    raise message
                 if isinstance(message, Path):
                     self.inputs.add(message)
                 else:
@@ -113,12 +112,8 @@ def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
     for config in configs:
         try:
             send(evaluation_of(config, trust_pickle=trust_pickle))
-        except ReportgenError as error:
-            send(error)
-        except MemoryError:
-            send(ReportgenError(f"{config}: there is not enough memory for this input."))
-        except Exception:
-            send(ChildError(traceback.format_exc()))
+        except Exception as error:
+            send(portable(error))
 
 
 def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
@@ -136,5 +131,6 @@ def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
     writers: dict[str, Callable[..., str]] = {"json": to_json, "markdown": summaries.markdown}
     contents |= {paths[kind]: write(evaluation.results) for kind, write in writers.items() if kind in paths}
     if "figures" in paths:
-        contents |= {paths["figures"] / name: png for name, png in page.figures(paint_on_all_cores).items()}
+        for name, image in page.figures(paint_on_all_cores).items():
+            contents[paths["figures"] / name] = figure_files.sealed(name, image)
     return contents

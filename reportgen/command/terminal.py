@@ -1,8 +1,8 @@
 """What the command prints. Progress goes to standard error, and only once a config has taken long."""
 
+import os
 import sys
 import time
-from contextlib import suppress
 from typing import Any
 
 from reportgen.render.summaries import printable
@@ -11,9 +11,17 @@ PATIENCE = 1.5  # seconds
 
 
 def say(text: str, error: bool = False) -> None:
-    """A reader that has left, as `head` does, stops no report and changes no exit status."""
-    with suppress(BrokenPipeError):
-        print(printable(text), file=sys.stderr if error else sys.stdout, flush=True)
+    """Print news of work that is done. If it cannot be printed, the work and the exit status stand."""
+    stream = sys.stderr if error else sys.stdout
+    try:
+        print(printable(text), file=stream, flush=True)
+    except OSError as failure:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if not error and not isinstance(failure, BrokenPipeError):  # a reader such as `head` may leave
+            say(
+                f"Standard output cannot be written ({failure.strerror}), so the summary is lost.", error=True
+            )
 
 
 class ProgressDisplay:

@@ -14,8 +14,10 @@ from reportgen.predictions import Predictions
 from reportgen.results import Data
 from reportgen.version import VERSION
 
-_PATH = re.compile(r"(/|~|\\\\|\.\./\.\./|[A-Za-z]:[\\/]).*")
-_PATH_KEYS = ("path", "file", "params")
+# From a root, a drive, a home folder or a URL, or through a parent folder.
+_OUTSIDE = re.compile(r"^([\\/~]|[A-Za-z]:[\\/]|\w+://)|(^|[\\/])\.\.([\\/]|$)")
+_PATH_KEYS = ("path", "file", "params", "previous")
+_HASHED_IDS = 10_000
 
 
 def provenance(config: Config, predictions: Predictions) -> Data:
@@ -34,6 +36,8 @@ def provenance(config: Config, predictions: Predictions) -> Data:
         "config_sha256": config.origin.sha256,
         "data_sha256": predictions.files[0].sha256,
         "labels_sha256": labels.hexdigest(),
+        "weights_sha256": _weights_sha256(predictions),
+        "ids_sha256": _ids_sha256(predictions),
         "files": [
             {"role": f.role, "name": without_folders(f.name), "sha256": f.sha256} for f in predictions.files
         ],
@@ -44,8 +48,22 @@ def provenance(config: Config, predictions: Predictions) -> Data:
 
 
 def without_folders(text: str) -> str:
-    """A path that starts from the root or a home folder keeps only its end."""
-    return re.split(r"[\\/]", text.rstrip("\\/"))[-1] if _PATH.fullmatch(text) else text
+    """A path that may lead out of the config's folder keeps only its end."""
+    return re.split(r"[\\/]", text.rstrip("\\/"))[-1] if _OUTSIDE.search(text) else text
+
+
+def _weights_sha256(predictions: Predictions) -> str | None:
+    weights = predictions.design.weight
+    return None if weights is None else hashlib.sha256(np.ascontiguousarray(weights).data).hexdigest()
+
+
+def _ids_sha256(predictions: Predictions) -> str | None:
+    """Of evenly spaced rows, since spelling out millions of ids would take longer than the evaluation."""
+    if predictions.ids is None:
+        return None
+    rows = predictions.truth.shape[-1]
+    ids = predictions.ids(list(range(0, rows, math.ceil(rows / _HASHED_IDS))))
+    return hashlib.sha256("\0".join(ids).encode(errors="replace")).hexdigest()
 
 
 def _plain(value: Any, may_be_path: bool) -> Any:

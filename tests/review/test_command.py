@@ -1,13 +1,16 @@
 import json
 import os
+import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
-from PIL import Image
+from PIL import Image, PngImagePlugin
 from pytest import approx
 
+from reportgen import evaluate
 from tests.support import CONFIGS, calibrated, command, report
 
 from .processes import finish, needs_fork, start
@@ -107,13 +110,76 @@ def test_a_bug_or_a_crash_exits_3_and_stops_no_other_config(tmp_path):
     patch = """
         def before(config):
             if config.stem == "bug": 1 / 0
-            if config.stem == "crash": os.kill(os.getpid(), signal.SIGKILL)
+            if config.stem == "crash": os.abort()
     """
     configs = [project(tmp_path / f"{name}.yaml").name for name in ("bug", "first", "crash", "second")]
     status, errors = finish(start(patch, *configs, cwd=tmp_path))
     assert status == 3
-    assert "ZeroDivisionError" in errors and "crash.yaml: A worker ended with status -9" in errors
+    assert "ZeroDivisionError" in errors and "crash.yaml: A worker ended with status -6" in errors
     assert names(tmp_path / "reports") == ["first.html", "second.html"]
+
+
+@needs_fork
+@pytest.mark.parametrize(
+    "patch",
+    [
+        "def before(config): os.kill(os.getpid(), signal.SIGKILL)",
+        "def before(config): raise MemoryError",
+        "import reportgen.render.painter as p; p.paint = lambda *job: bytes(1 << 60)",
+    ],
+    ids=["killed", "evaluating", "painting"],
+)
+def test_a_lack_of_memory_is_no_fault_in_reportgen(tmp_path, patch):
+    status, errors = finish(start(patch, project(tmp_path / "c.yaml"), "-q", cwd=tmp_path))
+    assert status == 2 and "more memory" in errors and "fault in reportgen" not in errors
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [("run c.yaml", 0), ("run c.yaml --json /dev/stdout", 2), ("schema", 2), ("--help", 2)],
+)
+def test_a_full_disk_on_standard_output_is_said_plainly(tmp_path, arguments, status):
+    project(tmp_path / "c.yaml")
+    line = [sys.executable, "-m", "reportgen", *arguments.split()]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(line, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True)
+        assert subprocess.run(line, cwd=tmp_path, stdout=full, stderr=full).returncode == status
+    assert done.returncode == status and "Traceback" not in done.stderr
+    assert done.stderr.count("No space left") == 1
+    assert (tmp_path / "reports" / "c.html").exists() == (status == 0)
+
+
+def test_a_narrow_encoding_keeps_every_sign(tmp_path):
+    project(tmp_path / "c.yaml", title="−1 ≥ é 模")
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = command("run", "c.yaml", cwd=tmp_path, env=environment, encoding="cp1252")
+    assert done.stdout.startswith("-1 >= é \\u6a21\n")
+
+
+def test_only_figures_that_an_earlier_run_left_are_removed(tmp_path):
+    project(tmp_path / "c.yaml", calibrated(100), model={"score": "s"})
+    command("run", "c.yaml", "--figures", "f", cwd=tmp_path)
+    folder = tmp_path / "f"
+    shutil.copy(folder / "roc.png", folder / "roc-for-the-paper.png")
+    with Image.open(folder / "scores.png") as image:
+        notes = PngImagePlugin.PngInfo()
+        notes.add_text("Comment", image.text["Comment"])
+        image.rotate(90).save(folder / "scores.png", pnginfo=notes)
+    Image.new("RGB", (1, 1)).save(folder / "precision-recall.png")
+    project(tmp_path / "c.yaml")
+    for name in ("f", "fresh"):
+        assert command("run", "c.yaml", "--figures", name, cwd=tmp_path).returncode == 0
+    mine = ["roc-for-the-paper.png", "scores.png", "precision-recall.png"]
+    assert names(folder) == sorted(names(tmp_path / "fresh") + mine)
+
+
+@pytest.mark.parametrize("path", ["../home/jdoe/d.csv", "./../home/jdoe/d.csv", "sub/../../home/jdoe/*.csv"])
+def test_no_folder_above_the_config_is_named(tmp_path, path):
+    project(tmp_path / "home" / "jdoe" / "d.yaml")
+    config = project(tmp_path / "work" / "c.yaml", dataset={"path": path, "target": "y"})
+    (tmp_path / "work" / "sub").mkdir()
+    assert "jdoe" not in json.dumps(evaluate(config).to_dict())
 
 
 @needs_fork

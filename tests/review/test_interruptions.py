@@ -1,9 +1,13 @@
 import os
 import signal
 from contextlib import suppress
+from multiprocessing.connection import Connection
 
 import psutil
 import pytest
+
+from reportgen.command.failures import ChildError
+from reportgen.command.workers import Child
 
 from .processes import finish, needs_fork, start, wait_until
 from .samples import project
@@ -55,3 +59,13 @@ def test_a_stopped_run_leaves_earlier_outputs_whole_and_no_process(tmp_path, pat
     if stop == signal.SIGINT:
         assert (status, errors.strip()) == (130, "Stopped. No output is left half written.")
         assert not list(tmp_path.glob(".*"))
+
+
+def test_a_dead_child_is_noticed_where_polling_its_pipe_raises(monkeypatch):
+    def poll(self, seconds):
+        raise BrokenPipeError
+
+    with Child(lambda send: os._exit(5)) as child, pytest.raises(ChildError, match="status 5"):
+        monkeypatch.setattr(Connection, "poll", poll)
+        assert child.ready(0)
+        child.receive()

@@ -91,3 +91,19 @@ def test_a_pipe_is_written_to():
     write_all({Path("pipe"): "text"})
     assert os.read(reader, 10) == b"text"
     os.close(reader)
+
+
+def test_files_are_told_apart_where_the_system_numbers_them_all_0(monkeypatch):
+    def unnumbered(file, stat=os.stat, **options):
+        mode, _, *rest = stat(file, **options)
+        return os.stat_result((mode, 0, *rest))
+
+    data, page = Path("data.csv"), Path("page.html")
+    data.touch()
+    page.write_text("earlier")
+    monkeypatch.setattr(os, "stat", unnumbered)
+    refuse_inputs([page], [data])
+    write_all({page: "new"})
+    assert page.read_text() == "new"
+    with pytest.raises(ReportgenError, match="one of the inputs"):
+        refuse_inputs([data.resolve()], [data])

@@ -1,38 +1,49 @@
 """`reportgen site`: a static site from finished reports alone."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reportgen import wording as w
-from reportgen.command.painters import paint_on_all_cores
-from reportgen.errors import ReportgenError
-from reportgen.render.environment import environment
 
-from .folder import INDEX, Folder
+from .addresses import INDEX
+from .edition import Edition
+from .folder import Folder
 from .history import histories
-from .reading import GENERATOR, read_reports
-from .trend import trend
+from .pages import site_pages
+from .reading import Entry
 
 
-def build_site(reports: Sequence[Path], output: Path) -> str:
+def build_site(reports: Sequence[Path], output: Path, prune: bool = False) -> str:
     """`reports` are pages, or folders of them. Returns what to tell the user."""
     folder = Folder(output)
-    found = read_reports(folder.pages_among(reports))
-    if not found:
-        raise ReportgenError(
-            f"{', '.join(map(str, reports))}: there is no report here. `reportgen run` writes them."
-        )
-    titled = histories(found.values())
-    charts = [chart for history in titled if (chart := trend(history))]
-    images = paint_on_all_cores([(chart, None) for chart in charts]) if charts else []
-    template = environment().get_template("site.html")
-    index = template.render(histories=titled, charts=charts, images=images, generator=GENERATOR)
-    pages = {entry.address: entry.page for entry in found.values()}
-    removed = folder.publish(
-        pages | {INDEX: index.encode(errors="replace")},
-        {path: entry.address for path, entry in found.items()},
-    )
-    news = f"{w.plural(len(pages), 'report')} under {w.plural(len(titled), 'title')}"
-    if removed:
-        news += f"; removed {w.plural(removed, 'report')} of an earlier build"
-    return f"{news}.\nSite: {output / INDEX}"
+    edition = Edition(folder, reports, prune)
+    manifest = edition.manifest()
+    pages = site_pages(histories(edition.entries.values(), manifest.builds), edition.redirects)
+    folder.publish({address: entry.page for address, entry in edition.given.items()} | pages, manifest)
+    return "\n".join(_news(edition, output))
+
+
+def _news(edition: Edition, output: Path) -> Iterator[str]:
+    if edition.passed_over:
+        yield f"Passed over, as no reports: {w.joined(map(str, edition.passed_over))}."
+    for entry in edition.replaced:
+        yield f"Replaced {_named(entry)}; {output / entry.address} now leads to the new report."
+    for entry in edition.pruned:
+        path = output / entry.address
+        if path.exists():
+            yield f"Unlisted {_named(entry)}, but left {path}, which has been edited."
+        else:
+            yield f"Removed {_named(entry)}: {path}"
+    versions = Counter(_named(entry) for entry in edition.given.values() if entry.version_address)
+    for name, count in versions.items():
+        if count > 1:
+            yield f"{count} different inputs are {name}. All are published until one is given alone."
+    kept = f", {len(edition.kept):,} of them kept from earlier builds" if edition.kept else ""
+    yield f"{w.plural(len(edition.entries), 'report')}{kept}."
+    yield f"Site: {output / INDEX}"
+
+
+def _named(entry: Entry) -> str:
+    name = w.named(entry.title or entry.subject)
+    return f"{name}, version {entry.version}" if entry.version else name

@@ -1,20 +1,17 @@
 """The site's folder. Its manifest says which files a build wrote, and no other is ever changed."""
 
 import hashlib
-import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reportgen.errors import ReportgenError
-from reportgen.outputs import write_all
+from reportgen.outputs import remove_all, write_all
 
-from .reading import GENERATOR
-
-INDEX, MANIFEST = "index.html", "reportgen-site.json"
-
-_ADDRESS = re.compile(r"index\.html|reports/[a-z0-9-]+\.html")  # all that a manifest may speak for
+from . import addresses
+from .manifest import GENERATOR, NAME, Manifest
 
 
 class Folder:
@@ -22,18 +19,26 @@ class Folder:
         self.path, self._real = path, _real(path)
         if os.path.lexists(path) and not os.path.isdir(path):
             raise ReportgenError(f"{path}: this is not a folder. Give -o a folder for the site.")
-        self._written: set[tuple[str, str]] = set()  # address and SHA-256
-        self._duplicates: set[str] = set()  # copies of reports that themselves lie in this folder
-        if os.path.lexists(path / MANIFEST):
-            self._read_manifest()
+        self.manifest = _read_manifest(path / NAME) if os.path.lexists(path / NAME) else Manifest()
+        self._written = {self._real / address: address for address, _ in sorted(self.manifest.files)}
+
+    def address_of(self, path: Path) -> str | None:
+        """None for a file that no build of this site wrote."""
+        return self._written.get(_real(path))
+
+    def holds(self, path: Path) -> bool:
+        return _real(path).is_relative_to(self._real)
+
+    def reports(self) -> dict[Path, str]:
+        """The files that may be published reports, with their addresses."""
+        return {
+            self.path / address: address
+            for real, address in self._written.items()
+            if address.startswith(addresses.REPORTS) and _real(real) == real and real.is_file()
+        }
 
     def pages_among(self, given: Iterable[Path]) -> Iterator[Path]:
-        """The named files, and the pages in the named folders.
-
-        A site within a named folder is passed over. A site that is named itself keeps its reports, but for
-        those whose originals lie in it too: there the original decides.
-        """
-        duplicates = {self._real / address for address in self._duplicates}
+        """The named files, and the pages in the named folders. This site is searched only if it is named."""
         for path in given:
             if not os.path.isdir(path):
                 yield path
@@ -42,41 +47,26 @@ class Folder:
                 real = _real(Path(parent))
                 folders[:] = sorted(f for f in folders if f[0] != "." and real / f != self._real)
                 for name in sorted(names):
-                    page = name.lower().endswith((".html", ".htm")) and name[0] != "."
-                    if page and real / name not in duplicates:
+                    if name.lower().endswith((".html", ".htm")) and name[0] != ".":
                         yield Path(parent, name)
 
-    def publish(self, contents: Mapping[str, bytes], originals: Mapping[Path, str]) -> int:
-        """Bring the folder up to date. Returns the number of stale files that were removed.
-
-        `contents` are by address, and `originals` give the address of each input's copy.
-        """
-        changed, ours = {}, set()
+    def publish(self, contents: Mapping[str, bytes], manifest: Manifest) -> None:
+        """Write `contents` by address, and remove what is neither among them nor in the new manifest."""
+        written, changed, files = self.manifest.files, {}, set(manifest.files)
         for address, content in contents.items():
-            wanted = address, hashlib.sha256(content).hexdigest()
-            present = address, self._sha256(address)
-            if present != wanted:
-                if present[1] is not None and present not in self._written:
+            digest, present = hashlib.sha256(content).hexdigest(), self._sha256(address)
+            if present != digest:
+                if present is not None and (address, present) not in written:
                     raise _in_the_way(self.path / address)
                 changed[self.path / address] = content
-            if present != wanted or present in self._written:
-                ours.add(wanted)
-        stale = {old for old, digest in self._written if old not in contents and self._sha256(old) == digest}
-        duplicates = {
-            address
-            for path, address in originals.items()
-            if _real(path).is_relative_to(self._real) and _real(path) != self._real / address
-        }
+            files.add((address, digest))
+        staying = {address for address, _ in files}
+        stale = [old for old, digest in sorted(written) if old not in staying and self._sha256(old) == digest]
+        manifest = replace(manifest, files=files)
         # Until the end the manifest covers both builds, so that one that is killed can be run again.
-        manifest = self.path / MANIFEST
-        write_all({manifest: _manifest(ours | self._written, duplicates | self._duplicates), **changed})
-        for address in stale:
-            try:
-                (self.path / address).unlink()
-            except OSError as error:
-                raise ReportgenError(f"{error.filename}: cannot be removed ({error.strerror}).") from None
-        write_all({manifest: _manifest(ours, duplicates)})
-        return len(stale)
+        write_all({self.path / NAME: (self.manifest | manifest).text(), **changed})
+        remove_all(self.path / address for address in stale)
+        write_all({self.path / NAME: manifest.text()})
 
     def _sha256(self, address: str) -> str | None:
         """None where there is nothing. What is no plain file of this folder matches no digest."""
@@ -90,27 +80,22 @@ class Folder:
         except OSError:
             return "unreadable"
 
-    def _read_manifest(self) -> None:
-        path = self.path / MANIFEST
-        try:
-            if path.is_symlink() or not path.is_file():
-                raise _in_the_way(path)
-            manifest = json.loads(path.read_bytes())
-            if manifest["generator"] != GENERATOR:
-                raise _in_the_way(path)
-            self._written = {
-                (address, digest)
-                for address, digest in manifest["files"]
-                if _ADDRESS.fullmatch(address) and re.fullmatch("[0-9a-f]{64}", digest)
-            }
-            self._duplicates = set(filter(_ADDRESS.fullmatch, manifest["duplicates"]))
-        except (OSError, ValueError, TypeError, LookupError, RecursionError):
-            raise _in_the_way(path) from None
+
+def is_site_page(path: Path) -> bool:
+    """Whether this is the index of any site, or another of the pages that lead to its reports."""
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:  # an unreadable page is reported when it is read
+            return f'<meta name="generator" content="{GENERATOR} '.encode() in file.read(2000)
+    return False
 
 
-def _manifest(files: set[tuple[str, str]], duplicates: set[str]) -> str:
-    content = {"generator": GENERATOR, "files": sorted(files), "duplicates": sorted(duplicates)}
-    return json.dumps(content, indent=1) + "\n"
+def _read_manifest(path: Path) -> Manifest:
+    if path.is_symlink() or not path.is_file():
+        raise _in_the_way(path)
+    try:
+        return Manifest.parse(path.read_bytes())
+    except (OSError, ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        raise _in_the_way(path) from None
 
 
 def _real(path: Path) -> Path:

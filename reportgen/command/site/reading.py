@@ -1,34 +1,38 @@
-"""From a finished page to what the index says of it."""
+"""From a finished page to what the index says of it. Any release may have written the page."""
 
-import base64
-import gzip
-import hashlib
-import io
-import json
-import math
-import re
-import unicodedata
-import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from reportgen import wording as w
 from reportgen.errors import ReportgenError
 from reportgen.labels import tidy
-from reportgen.render.verdict import gate_line
-from reportgen.render.view import View
-from reportgen.results import SCHEMA, Metrics, Results, honest
+from reportgen.results import Data, Metrics, Results
 from reportgen.stats.catalogue import METRICS
+from reportgen.stored import NotAReportError, read_page, refusing_damage
 
-GENERATOR = "reportgen-site"  # in an index's head, so that it is never taken for a report
-MOST_BYTES = 256 << 20  # of a page, and of its results once unpacked
+from . import addresses
 
-_OPENING = b'<script type="application/gzip" id="reportgen-results">'
-_MADE_BY = b'<meta name="generator" content="'
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+_DEFAULT_TITLE = "Model evaluation"
+_HEADLINES = {  # of results that name none
+    "binary": "accuracy recall precision roc_auc expected_cost specificity f1",
+    "multiclass": "accuracy balanced_accuracy f1_macro kappa roc_auc_ovr log_loss",
+    "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
+}
+_AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
 _MOST_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Rows:
+    """What is known of the rows that a report is measured on. The last two hashes may be unknown."""
+
+    file: str
+    labels: str
+    weighted: bool
+    class_shares: list[float]
+    weights: str | None
+    ids: str | None
 
 
 @dataclass(frozen=True)
@@ -37,124 +41,112 @@ class Entry:
 
     page: bytes
     address: str  # within the site
-    title: str
+    title: str  # empty if its config gives none
+    subject: str  # its models and its data file, which tell untitled reports apart
     version: str
     date: str
-    rows: str
+    size: str
     level: str
-    passed: bool
-    gates: str  # in words; empty if there are none
+    gates: int
+    failed: int
+    alarms: int
     models: dict[str, Metrics]
     headlines: list[str]
+    primary: str
     baseline: dict[str, str]
-    alarms: int
-    auc: str | None
     cross_fitted: bool
-    data_sha256: str
-    labels_sha256: str
+    rows: Rows
+
+    @property
+    def version_address(self) -> str | None:
+        """The same for every rerun. Without a title and a version, no report is known to be a rerun."""
+        return addresses.of_version(self.title, self.version) if self.title and self.version else None
 
 
-def read_reports(paths: Iterable[Path]) -> dict[Path, Entry]:
-    """Every refused file is named in one error. Other sites' indexes are passed over."""
+def read_reports(paths: Iterable[Path], required: Collection[Path] = ()) -> dict[Path, Entry]:
+    """Other kinds of page are passed over unless `required`. Every refused file is named in one error."""
     found, refused = {}, []
     for path in paths:
         try:
-            if entry := _read(path):
-                found[path] = entry
+            page, results = read_page(path)
+            with refusing_damage(path):
+                found[path] = _entry(page, results)
+        except NotAReportError as error:
+            if path in required:
+                refused.append(str(error))
         except ReportgenError as error:
-            refused.append(f"{path}: {error}")
+            refused.append(str(error))
+    if len(refused) > _MOST_NAMED:
+        refused[_MOST_NAMED:] = [f"… and {len(refused) - _MOST_NAMED:,} more."]
     if refused:
-        more = [f"… and {len(refused) - _MOST_NAMED:,} more."] * (len(refused) > _MOST_NAMED)
-        raise ReportgenError("\n".join(refused[:_MOST_NAMED] + more))
+        raise ReportgenError("\n".join(refused))
     return found
 
 
-def _read(path: Path) -> Entry | None:
-    try:
-        if not path.is_file():
-            raise ReportgenError("there is no such file or folder. Check the path.")
-        if path.stat().st_size > MOST_BYTES:
-            raise ReportgenError(f"at over {MOST_BYTES >> 20} MB, this is no reportgen report. Leave it out.")
-        page = path.read_bytes()
-    except OSError as error:
-        raise ReportgenError(f"cannot be read ({error.strerror}).") from None
-    start, head = page.rfind(_OPENING), page[:2000]
-    if start < 0 and _MADE_BY + GENERATOR.encode() in head:
-        return None
-    if start < 0 and _MADE_BY + b"reportgen " not in head:
-        raise ReportgenError(
-            "this is not a page that `reportgen run` wrote. Leave it out, or move it from the folder."
-        )
-    try:
-        if start < 0 or page.rfind(b"</html>") < start:
-            raise ValueError("the page is cut short")
-        return _entry(page, _unpack(page[start + len(_OPENING) : page.index(b"</script>", start)]))
-    except (*_DAMAGE, OSError, EOFError, zlib.error):
-        raise ReportgenError(
-            "this report is damaged: it is cut short, or its results cannot be read. Write it again with "
-            "`reportgen run`."
-        ) from None
-
-
-def _unpack(packed: bytes) -> Any:
-    """The inverse of `results.pack`."""
-    with gzip.open(io.BytesIO(base64.b64decode(packed))) as file:
-        text = file.read(MOST_BYTES + 1)
-    if len(text) > MOST_BYTES:
-        raise ReportgenError(f"its results unpack to over {MOST_BYTES >> 20} MB, the limit. Leave it out.")
-    results = json.loads(text)
-    if type(schema := results["schema"]) is not int or schema < 1:
-        raise ValueError("no schema")
-    if schema > SCHEMA:
-        raise ReportgenError(
-            f"its results have schema {schema}, which is newer than this reportgen reads ({SCHEMA}). "
-            "Upgrade reportgen."
-        )
-    return results
-
-
 def _entry(page: bytes, results: Results) -> Entry:
-    view, card, origin = View(results), results["card"], results["provenance"]
+    card, origin = results["card"], results["provenance"]
     title, version = _line(results["title"]) or "Untitled", _line(card.get("version", ""))
-    if not view.headlines:
-        raise ValueError("no figures")
+    titled = title != _DEFAULT_TITLE or origin["config"].get("title")
+    models = {model["name"].strip(): _shown(model) for model in results["models"]}
+    headlines, primary = _headlines(dict(results), models)
     return Entry(
         page=page,
-        address=f"reports/{slug(f'{title[:50]} {version[:20]}', hashlib.sha256(page).hexdigest()[:16])}.html",
-        title=title,
+        address=addresses.of_report(title, version, page),
+        title=title if titled else "",
+        subject=_line(f"{w.joined(models)} on {origin['files'][0]['name']}"),
         version=version,
         date=_line(card.get("date", "")),
-        rows=w.plural(results["rows"], "row"),
-        level=view.level,
-        passed=all(gate["passed"] for gate in results["gates"]),
-        gates=gate_line(view),
-        models={model["name"].strip(): _checked(honest(model)) for model in view.models},
-        headlines=view.headlines,
-        baseline={name: view.baseline(name) for name in view.headlines},
+        size=w.plural(results["rows"], "row"),
+        level=f"{100 * results['confidence_level']:g}%",
+        gates=len(results["gates"]),
+        failed=sum(not gate["passed"] for gate in results["gates"]),
         alarms=sum(finding["severity"] == "alarm" for finding in results["findings"]),
-        auc=view.auc,
-        cross_fitted=bool(view.having("cross_fitted")),
-        data_sha256=origin["data_sha256"],
-        labels_sha256=origin["labels_sha256"],
+        models=models,
+        headlines=headlines,
+        primary=primary,
+        baseline={name: _baseline(results, name) for name in headlines},
+        cross_fitted=any(map(_cross_fitted, results["models"])),
+        rows=Rows(
+            file=origin["data_sha256"],
+            labels=origin["labels_sha256"],
+            weighted=results["data"]["weighted"],
+            class_shares=[round(share, 9) for share in results["data"]["class_shares"].values()],
+            weights=origin.get("weights_sha256"),
+            ids=origin.get("ids_sha256"),
+        ),
     )
 
 
-def slug(text: str, digest: str) -> str:
-    """A name that is safe in every file system and URL. The digest keeps it apart from all others."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    return f"{'-'.join(re.findall('[a-z0-9]+', plain))[:80].rstrip('-') or 'report'}-{digest}"
+def _headlines(results: Data, models: dict[str, Metrics]) -> tuple[list[str], str]:
+    """The metrics to list, and the one to draw."""
+    present = set().union(*models.values())
+    if chosen := [name for name in results.get("headline", ()) if name in present]:
+        return chosen, chosen[0]
+    usual = [name for name in _HEADLINES[results["task"]].split() if name in present]
+    return usual[: 5 if len(models) > 1 else 6], next((name for name in _AUCS if name in present), usual[0])
+
+
+def _shown(model: Data) -> Metrics:
+    """Raises now, while the file's name is known, at a figure that could not be shown."""
+    metrics = {name: f for name, f in (model["metrics"] | _cross_fitted(model)).items() if name in METRICS}
+    for name, figure in metrics.items():
+        w.with_interval(name, figure)
+    return metrics
+
+
+def _cross_fitted(model: Data) -> Metrics:
+    """The figures that stand in for those that a tuned threshold left without an interval."""
+    return {
+        name: figure
+        for name, figure in model.get("cross_fitted", {}).items()
+        if figure.get("low") is not None and model["metrics"][name].get("low") is None
+    }
+
+
+def _baseline(results: Results, name: str) -> str:
+    figure = results["baseline"]["metrics"].get(name)
+    return "" if figure is None else w.value(name, figure)
 
 
 def _line(text: str) -> str:
     return tidy(" ".join(text.split()))
-
-
-def _checked(metrics: Metrics) -> Metrics:
-    """Raises now, while the file's name is known, at a figure that could not be shown or drawn."""
-    known = {name: figure for name, figure in metrics.items() if name in METRICS}
-    for name, figure in known.items():
-        numbers = [figure["value"], figure.get("low"), figure.get("high")]
-        if not all(number is None or math.isfinite(number) for number in numbers):
-            raise ValueError(name)
-        w.with_interval(name, figure)
-    return known

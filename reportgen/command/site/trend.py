@@ -13,16 +13,22 @@ from .history import Change, History
 
 _MOST_REPORTS = 30
 _HEIGHT = 260
-_BREAKS = {Change.LABELS: (5, 3), Change.ROWS: (5, 2, 1, 2), Change.FILE: (1, 3)}  # their dashes
+_DASHES = {
+    Change.LABELS: (5, 3),
+    Change.ROWS: (5, 2, 1, 2),
+    Change.IDS: (9, 3),
+    Change.WEIGHTS: (5, 2, 1, 2, 1, 2),
+    Change.FILE: (1, 3),
+}
 
 Track = dict[int, Figure]  # one model's defined figures, by the report's position
 
 
 def trend(history: History) -> Chart | None:
-    """Of the AUC, or else the first headline figure; whichever most of the reports have."""
+    """Of the latest report's primary metric, unless more of the reports have another of its headlines."""
     entries, latest = history.entries, history.latest
     shown = range(len(entries))[-_MOST_REPORTS:]
-    options = {name: _tracks(history, shown, name) for name in filter(None, [latest.auc, *latest.headlines])}
+    options = {name: _tracks(history, shown, name) for name in [latest.primary, *latest.headlines]}
     reach = {name: len(set().union(*tracks.values())) for name, tracks in options.items()}
     name = max(reach, key=reach.__getitem__)
     if reach[name] < 2:
@@ -30,15 +36,16 @@ def trend(history: History) -> Chart | None:
     tracks = dict(list(options[name].items())[: len(COLOURS)])
     y = _y_axis(name, tracks)
     series = []
-    for kind, dashes in _BREAKS.items():
+    for kind, dashes in _DASHES.items():
         if at := [n - shown[0] - 0.5 for n in shown[1:] if history.changes[n] is kind]:
             series.append(reference(*whiskers(at, [y.low] * len(at), [y.high] * len(at)), kind.brief, dashes))
     for index, (model, track) in enumerate(tracks.items()):
         shift = (index - (len(tracks) - 1) / 2) * min(0.12, 0.6 / len(tracks)) - shown[0]
         series += _series(history, track, shift, dots(index, label=model))
     caption = f"Bars are {' or '.join(history.levels)} intervals."
-    if {Change.LABELS, Change.ROWS} & set(history.changes[shown[1] :]):
-        caption += " The line breaks where the true labels differ."
+    if not all(map(history.continues, shown[1:])):
+        unknown = ", or the order is unknown" if history.unsure else ""
+        caption += f" The line breaks where the rows or their weights differ{unknown}."
     if len(shown) < len(entries):
         caption += f" The last {len(shown)} of {len(entries):,} reports are drawn."
     if len(tracks) < len(options[name]):
@@ -66,11 +73,11 @@ def _tracks(history: History, shown: range, name: str) -> dict[str, Track]:
 
 
 def _series(history: History, track: Track, shift: float, style: dict[str, Any]) -> list[Series]:
-    """The line, which joins only figures on the same labels; the intervals; the dots."""
+    """The line, which joins only figures on the same rows; the intervals; the dots."""
     order = sorted(track)
     line: list[tuple[float | None, float | None]] = []
     for n in order:
-        if n - 1 not in track or history.changes[n] not in (None, Change.FILE):
+        if n - 1 not in track or not history.continues(n):
             line.append((None, None))
         line.append((n + shift, track[n]["value"]))
     at = [n + shift for n in order]
