@@ -222,6 +222,8 @@ def test_the_index_shows_the_figures_that_each_release_stands_by(write):
     old = stored.read_results(RELEASED / "results.json")
     fitted = old["models"][0]["cross_fitted"]["recall"]
     assert history(write("old.html", base=old)).latest.models["candidate"]["recall"] == fitted
+    baseline = history(Path("old.html")).latest.baseline  # 29 of 160 rows are positive
+    assert (baseline["accuracy"], baseline["precision"], baseline["recall"]) == ("81.9%", "18.1%", "")
     new = copy.deepcopy(old) | {"headline": ["recall", "of_a_later_release", "mcc"]}
     new["models"][0]["metrics"]["recall"] = shown = {"value": 0.5, "low": 0.4, "high": 0.6}
     entry = history(write("new.html", base=new)).latest

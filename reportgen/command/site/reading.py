@@ -20,6 +20,7 @@ _HEADLINES = {  # of results that name none
     "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
 }
 _AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
+_WITHIN_ONE_CLASS = ("recall", "specificity", "fpr", "fnr")
 _MOST_NAMED = 20
 
 
@@ -144,8 +145,12 @@ def _cross_fitted(model: Data) -> Metrics:
 
 
 def _baseline(results: Results, name: str) -> str:
-    figure = results["baseline"]["metrics"].get(name)
-    return "" if figure is None else w.value(name, figure)
+    """What the best constant answer scores. Empty for a rate within one class, where that is perfect."""
+    answers = [results["baseline"].get(key, {}) for key in ("metrics", "always_negative", "always_positive")]
+    values = [value for metrics in answers if (value := metrics.get(name, {}).get("value")) is not None]
+    if not values or name in _WITHIN_ONE_CLASS or METRICS[name].better == "neither":
+        return ""
+    return w.value(name, max(values) if METRICS[name].better == "higher" else min(values))
 
 
 def _line(text: str) -> str:
