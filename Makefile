@@ -18,7 +18,7 @@ lint: .venv/.installed-lint
 
 site: .venv/.installed
 	$(BIN)/reportgen run configs/*.yaml -o reports/gallery --quiet
-	$(BIN)/reportgen site reports/gallery -o site
+	$(BIN)/reportgen site reports/gallery -o site --prune
 
 bench: .venv/.installed-test
 	$(BIN)/python -m benchmarks

@@ -65,7 +65,7 @@ class Reader:
     def read(self, features: Sequence[str] = (), saved: Sequence[Seen] = ()) -> Rows:
         """`features` are the columns to fit on, and `saved` the classes of the models that come fitted."""
         config = self._config
-        columns = self._plan.read(features, with_id=bool(self._own_tables or config.examples))
+        columns = self._plan.read(features)
         labels = self._labels(columns)
         loaded = self._loaded(columns)
         design, weight_unit = self._design(columns)
@@ -154,7 +154,7 @@ class Reader:
         }
 
     def _ids(self, columns: Columns, kept: Array | None) -> Ids | None:
-        if not (self._plan.id and self._config.examples):
+        if not self._plan.id:
             return None
         ids = columns[self._plan.id]
         return lambda rows: [canonical(ids.cell(row if kept is None else kept[row])) for row in rows]

@@ -45,11 +45,11 @@ class Plan:
         """The columns of predicted labels."""
         return [name for names in self.models.values() for name in names.labels]
 
-    def read(self, features: Iterable[str], with_id: bool) -> dict[str, Column]:
+    def read(self, features: Iterable[str]) -> dict[str, Column]:
         """Every column that has a job, in one pass."""
         sliced = [entry for parts in self.slices for entry in parts]
         text = [self.target, *self.targets.values(), self.count, self.group, self.fold, self.split]
-        text += [self.id if with_id else None, *self.predictions]
+        text += [self.id, *self.predictions]
         text += [name for name, part in sliced if not part.bins]
         numeric = [self.weight, *(name for names in self.models.values() for name in names.numeric)]
         numeric += [name for name, part in sliced if part.bins]
