@@ -8,7 +8,10 @@ from decimal import Decimal
 # (negative, positive): the only classes for which the positive one goes without saying.
 IMPLIED_PAIRS = (("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"))
 PLACEHOLDER = "{class}"
-ABSENT = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")  # how tools write a missing number
+# How tools write a missing number, in lower case.
+ABSENT = frozenset(
+    ["", *r"na n/a <na> nan null none ? . - \n #n/a #div/0! #value! #num! #ref! #name? #null!".split()]
+)
 
 _INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\u2060\ufeff]")
 _WORDS = frozenset({"true", "false", "yes", "no"})
@@ -42,8 +45,25 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def likeness(label: str) -> str:
+    """What two spellings of one name share: they may differ in letter case, or by a full stop at the end."""
+    return folded(label).removesuffix(".") or label
+
+
 def as_number(label: str) -> float | None:
     return float(label.replace(",", ".")) if _DECIMAL.fullmatch(label) else None
+
+
+def missing_marks(labels: Collection[str], declared: Collection[str] = ()) -> set[str]:
+    """The labels that stand for an empty cell: NA and its like, where the rest are numbers or booleans."""
+    marks = {label for label in labels if label.lower() in ABSENT}
+    if not marks:
+        return marks
+    others = [label for label in labels if label not in marks]
+    if others and all(label in ("true", "false") or as_number(label) is not None for label in others):
+        classes = set(map(folded, declared))
+        return {mark for mark in marks if folded(mark) not in classes}
+    return set()
 
 
 def in_order(labels: Iterable[str]) -> list[str]:

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.config import Rule, load_config
+from reportgen.sources import spark_keys
 from tests.support import ROOT, calibrated
 
 pyspark = pytest.importorskip("pyspark", reason="needs the spark extra")
@@ -122,6 +124,11 @@ def test_spark_ml_probability_vectors(spark, positive, confusion):
         ({"dataset": {"target": "y", "weight": "s"}}, "weight is not available"),
         ({"examples": 3}, "examples is not available"),
         ({"model": {"estimator": "svm"}}, "estimator is not available"),
+        ({"model": {"score": "endless", "scale": "logit"}}, "infinite"),
+        ({"model": {"score": "endless", "scale": "raw"}}, "infinite"),
+        ({"model": {"score": "endless"}}, "infinite"),
+        ({"slices": "m"}, "holds map<string,int>, not single values"),
+        ({"model": {"prediction": "m"}}, "not single values"),
         ({"model": {"score": "t"}}, "no column 't'"),
         ({"model": {"score": "big"}}, "scale"),
         ({"dataset": {"target": "y", "count": "s"}}, "whole number"),
@@ -130,9 +137,27 @@ def test_spark_ml_probability_vectors(spark, positive, confusion):
 def test_what_cannot_be_done_is_refused_by_name(spark, config, message):
     frame = spark.sql(
         "SELECT * FROM VALUES (1, 0.5D, 1D), (1, 0.5D, 7D), (0, 0.5D, 0D), (0, 0.5D, 0D) AS t(y, s, big)"
-    )
+    ).selectExpr("*", "IF(big > 1, double('inf'), big) AS endless", "map('a', 1) AS m")
     with pytest.raises(reportgen.ReportgenError, match=message):
         reportgen.evaluate({"dataset": {"target": "y"}, "model": {"score": "s"}} | config, frame)
+
+
+def test_names_match_as_in_a_file_and_huge_logits_are_counted(spark):
+    frame = spark.sql("SELECT * FROM VALUES (1, 1E100D, 0), (0, -1E100D, 0) AS t(` y`, `s  1 `, `S  1`)")
+    config = {"dataset": {"target": "y"}, "model": {"score": "s 1", "scale": "logit"}}
+    assert reportgen.evaluate(config, frame).to_dict()["models"][0]["confusion"] == [[1, 0], [0, 1]]
+
+
+def test_a_key_is_refused_until_it_is_listed(monkeypatch):
+    for section, keys in spark_keys.TAKEN.items():
+        assert set(keys.split()) <= set(section.model_fields)
+    config = load_config(
+        {"dataset": {"target": "y"}, "model": {"score": "s"}, "thresholds": [{"recall": 0.9}]}
+    )
+    spark_keys.refuse_unsupported(config)
+    monkeypatch.setitem(spark_keys.TAKEN, Rule, "maximize")
+    with pytest.raises(reportgen.ReportgenError, match=r"thresholds\[0\].recall: recall is not available"):
+        spark_keys.refuse_unsupported(config)
 
 
 def test_the_example_in_the_docs(spark, tmp_path):

@@ -1,6 +1,6 @@
 """Settling the classes, their order and the positive one, from every label that was seen."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from reportgen import limits
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
-from reportgen.labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order
+from reportgen.labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order, likeness
 from reportgen.predictions import Coded
 from reportgen.stats.arrays import Array, sums
 
@@ -48,11 +48,11 @@ class Classes:
 
 
 def read_labels(
-    column: Column, declared: bool = False, advice: str = "reportgen evaluates classifiers only."
+    column: Column, declared: Collection[str] = (), advice: str = "reportgen evaluates classifiers only."
 ) -> Coded:
     """A column of classes. One of ids or measurements is refused before any work is done on it."""
     try:
-        coded = column.labels(limits.CLASSES)
+        coded = column.labels(limits.CLASSES, declared)
         count, labels = len(coded.names), coded.names
     except TooManyLabelsError as many:
         count, labels = many.count, many.examples
@@ -166,7 +166,7 @@ def _fractions(labels: Iterable[str]) -> list[str]:
 
 def _likeness(label: str) -> str:
     """What labels share that may be one class spelt in two ways: Cat and cat, or 1.5 and 1,50."""
-    return label.replace(",", ".").rstrip("0") if _fractions([label]) else folded(label)
+    return label.replace(",", ".").rstrip("0") if _fractions([label]) else likeness(label)
 
 
 def _admit(classes: Classes, seen: Seen, closed: bool) -> None:

@@ -16,6 +16,7 @@ from reportgen.stats.arrays import Array, sums
 from reportgen.stats.scales import Scale
 
 from .loading import load_predictions
+from .spark_keys import refuse_unsupported
 from .tables.table import Table
 
 _CELLS = 5_000_000  # counted rows that may come back from the cluster
@@ -25,7 +26,7 @@ _COUNT = "rows counted by Spark"
 
 
 def load_from_spark(config: Config, frame: Any) -> Predictions:
-    _refuse_unsupported(config)
+    refuse_unsupported(config)
     grouping = _Grouping(config, frame)
     announce("Counting on the cluster")
     table, bins = grouping.collect()
@@ -47,17 +48,18 @@ class _Grouping:
     """A column is either grouped by as it is, or cut into bins that each come back as their lowest value."""
 
     def __init__(self, config: Config, frame: Any) -> None:
-        self.config, self.frame, self.from_vector = config, frame, False
+        self.config, self.from_vector = config, False
         self._header = Table.of_frame(pa.table([pa.nulls(0)] * len(frame.columns), names=frame.columns))
+        # Columns go by position, since Spark folds the case of names and reads their dots and backticks.
+        self.frame = frame.toDF(*(f"column{n}" for n in range(len(frame.columns))))
         dataset, split, validation = config.dataset, config.split, config.cross_validation
         exact: list[tuple[Any, Any]] = [(dataset.target, "dataset"), (split and split.column, "split")]
         exact += [(validation and validation.fold, "cross_validation")]
         exact += [(model.prediction, config.model_key(0)[0]) for model in config.all_models]
         exact += [(part.column, "slices") for parts in config.slices for part in parts if not part.bins]
         self.exact = list(dict.fromkeys(self._find(name, key) for name, key in exact if name))
-        self.binned: dict[
-            str, tuple[Any, list[Any]]
-        ] = {}  # by column: its values, and what they are grouped by
+        # By column: its values, and what they are grouped by.
+        self.binned: dict[str, tuple[Any, list[Any]]] = {}
         self.score: str | None = None
         for index, model in enumerate(config.all_models):
             if model.score:
@@ -74,7 +76,7 @@ class _Grouping:
         if self.config.dataset.count:
             count = self._numbers(self._find(self.config.dataset.count, "dataset", "count"))
             valid = (count >= 0) & (count % 1 == 0)
-        keys = [*map(_column, self.exact), *(key for _, keys in binned.values() for key in keys), valid]
+        keys = [*map(self._labels, self.exact), *(key for _, keys in binned.values() for key in keys), valid]
         totals = [sql.min(values) for values, _ in binned.values()]
         totals += [sql.when(sql.every(valid), sql.sum(count)).otherwise(sql.min(count))]  # a wrong one shows
         totals += [sql.max(binned[self.score][0])] if self.score in binned else []
@@ -104,20 +106,17 @@ class _Grouping:
 
     def _bin_score(self, name: str, model: Model) -> None:
         values, scale = self._numbers(name, vector=True), model.scale
-        single = isinstance(self.frame.schema[name].dataType, types.FloatType)
-        wide = sql.when(
-            values.isNotNull(),
-            sql.greatest(sql.least(values.cast("double"), sql.lit(1e300)), sql.lit(-1e300)),
-        )
+        single = isinstance(self._type(name), types.FloatType)
+        wide = _clipped(values.cast("double"), 1e300)
         if scale is Scale.RAW:  # even steps, and steps by ratio, so that neither outliers nor an offset hurt
             low, high = self.frame.agg(sql.min(wide), sql.max(wide)).first()
             keys = [sql.floor((wide - (low or 0)) / ((high or 0) - (low or 0) or 1) * _RAW_BINS)]
-            keys += [sql.signum(wide), sql.floor(sql.log(sql.abs(wide)) * _PER_UNIT)]
+            keys += [sql.signum(wide), _step(sql.log(sql.abs(wide)))]
         elif scale is Scale.LOGIT:
-            keys = [sql.floor(wide * _PER_UNIT)]
+            keys = [_step(wide)]
         else:  # even in log-odds; what lies outside 0 to 1 stays apart, so that it is seen
             share = wide / (100 if scale is Scale.PERCENT else 1)
-            keys = [sql.floor((sql.log(share) - sql.log1p(-share)) * _PER_UNIT), sql.floor(share * _PER_UNIT)]
+            keys = [_step(sql.log(share) - sql.log1p(-share)), _step(share)]
         self.binned[name] = values, keys
         thresholds = model.thresholds or self.config.thresholds or [0.5] * scale.calibrated
         dtype = np.dtype(np.float32 if single else float)
@@ -126,14 +125,14 @@ class _Grouping:
     def _cut(self, name: str, edges: list[float]) -> None:
         """Make sure that no bin of this column crosses one of the edges."""
         values, keys = self.binned[name] = self.binned.get(name) or (self._numbers(name), [])
-        if isinstance(self.frame.schema[name].dataType, types.FloatType):
+        if isinstance(self._type(name), types.FloatType):
             edges = np.array(edges, np.float32).tolist()
         reached = sql.filter(sql.lit(edges).cast("array<double>"), lambda edge: values.cast("double") >= edge)
         keys.append(sql.when(values.isNotNull(), sql.size(reached)))
 
     def _numbers(self, name: str, vector: bool = False) -> Any:
         """A numeric column with null for NaN; of a Spark ML vector, the positive class's element."""
-        values, kind = _column(name), self.frame.schema[name].dataType
+        values, kind = self._values(name), self._type(name)
         if vector and type(kind).__name__ == "VectorUDT":
             from pyspark.ml.functions import vector_to_array
 
@@ -152,6 +151,21 @@ class _Grouping:
         elif isinstance(kind, types.DecimalType):
             values = values.cast("double")
         return sql.when(~sql.isnan(values), values)
+
+    def _labels(self, name: str) -> Any:
+        kind = self._type(name)
+        if not isinstance(kind, types.AtomicType | types.NullType) or isinstance(kind, types.VariantType):
+            raise ReportgenError(
+                f"data, column {quoted(name)}: it holds {kind.simpleString()}, not single values. Select the "
+                "element that you mean as a column of its own."
+            )
+        return self._values(name)
+
+    def _values(self, name: str) -> Any:
+        return self.frame[self._header.header.index(name)]
+
+    def _type(self, name: str) -> Any:
+        return self.frame.schema[self._header.header.index(name)].dataType
 
     def _find(self, name: Any, *key: Any) -> str:
         return self._header.find(name, self.config.where(*key))
@@ -185,29 +199,10 @@ def _binning(predictions: Predictions, bins: Array) -> dict[str, float]:
     }
 
 
-def _refuse_unsupported(config: Config) -> None:
-    dataset, validation = config.dataset, config.cross_validation
-    used: list[tuple[tuple[str | int, ...], Any]] = [
-        (("dataset", "weight"), dataset.weight),
-        (("dataset", "group"), dataset.group),
-        (("examples",), config.examples),
-        (("cross_validation", "path"), validation and validation.path),
-    ]
-    for index, model in enumerate(config.all_models):
-        keys = ("estimator", "file", "path", "scores", "confidence")
-        used += [((*config.model_key(index), key), getattr(model, key) is not None) for key in keys]
-    refused = [(at, str(at[-1])) for at, value in used if value]
-    refused += [(("dataset", "target"), "a multilabel target")] * dataset.multilabel
-    refused += [(("models",), "more than one score")] * (sum(bool(m.score) for m in config.all_models) > 1)
-    if refused:
-        raise ReportgenError(
-            "\n".join(
-                f"{config.where(*at)}: {what} is not available for a Spark DataFrame." for at, what in refused
-            )
-            + "\nSpark takes one binary score and predicted labels. For the rest, save the columns as "
-            "Parquet and name them in dataset.path."
-        )
+def _step(values: Any) -> Any:
+    """The bin of each value, within the range of Spark's integers."""
+    return sql.floor(_clipped(values * _PER_UNIT, 1e18))
 
 
-def _column(name: str) -> Any:
-    return sql.col("`" + name.replace("`", "``") + "`")
+def _clipped(values: Any, limit: float) -> Any:
+    return sql.when(values > limit, limit).when(values < -limit, -limit).otherwise(values)

@@ -31,7 +31,7 @@ class Settled(NamedTuple):
 class OneLabel:
     def __init__(self, config: Config, column: Column) -> None:
         self._config, self._column = config, column
-        self._coded = read_labels(column, declared=config.dataset.classes is not None)
+        self._coded = read_labels(column, config.dataset.classes or ())
         self.gaps = _gaps(column, self._coded.codes)
 
     def settle(

@@ -1,5 +1,6 @@
 import gzip
 
+import numpy as np
 import pytest
 
 from reportgen import ReportgenError
@@ -131,6 +132,27 @@ def test_a_mark_that_differs_from_the_files_is_not_guessed(cell, score):
         binned(["12", cell], score)
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("above", [0, 100])
+@pytest.mark.parametrize("cell", ["1.200", "1.000"])
+def test_a_point_that_may_group_thousands_is_not_guessed(separator, above, cell):
+    text = "y p w\n" + "0 0 400\n" * above + f"1 1 {cell}\n0 1 950\n"
+    with refused(f"line {above + 2}", f"'{cell}' could be a fraction or a number of thousands"):
+        from_text(text.replace(" ", separator), {"prediction": "p"}, {"weight": "w"})
+
+
+@pytest.mark.parametrize("weights", [["1.200", "2.400"], ["1.200", "2.4"], ["0.500", "1"]])
+def test_three_decimals_are_a_fraction_where_nothing_suggests_thousands(weights):
+    text = "y,p,w\n1,1,{}\n0,1,{}\n".format(*weights)
+    found = from_text(text, {"prediction": "p"}, {"weight": "w"})
+    assert np.ravel(confusion(found)) == pytest.approx([0, float(weights[1]), 0, float(weights[0])])
+
+
+def test_a_column_without_a_name_goes_by_its_position():
+    found = from_text(",y,s\na,1,0.9\na,0,0.1\nb,0,0.2\n", slices="Unnamed: 0", min_slice_rows=1)
+    assert slice_rows(found) == {"a": 2, "b": 1}
+
+
 def test_a_count_of_one_or_a_thousand_is_not_guessed():
     with refused("line 2", "thousands"):
         from_text("y,s,n\n1,0.9,1.000\n0,0.1,5\n", dataset={"count": "n"})
@@ -140,7 +162,7 @@ def test_a_file_of_many_blocks():
     text = "y,s,c\n" + '1,0.9,"a\nb"\n0,0.1,c\n' * 60_000
     assert confusion(from_text(text)) == [[60_000, 0], [0, 60_000]]
     with refused("line 180002"):
-        from_text(text + "0,?,c\n")
+        from_text(text + "0,high,c\n")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
+import gzip
 import json
+import os
+import pickle
 import subprocess
 import sys
 import uuid
+import zipfile
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -19,6 +22,9 @@ from .helpers import CLEAN, TABLE, assert_clean, confusion, from_file, from_text
 
 WRITERS = {
     "d.csv.gz": lambda table, name: table.to_csv(name),
+    "d.csv.bz2": lambda table, name: table.to_csv(name),
+    "d.csv.xz": lambda table, name: table.to_csv(name),
+    "d.csv.zip": lambda table, name: table.to_csv(name),
     "d.TSV": lambda table, name: table.to_csv(name, sep="\t", index=False),
     "d.parquet": lambda table, name: table.to_parquet(name, row_group_size=2),
     "d.parquet.gzip": lambda table, name: table.to_parquet(name, compression="gzip"),
@@ -52,7 +58,7 @@ def test_each_format_with_an_empty_row(name):
     assert slice_rows(found) == {"a": 3, "b": 2}
 
 
-@pytest.mark.parametrize("name", ["d.parquet", "d.xlsx", "d.jsonl", "d.zip"])
+@pytest.mark.parametrize("name", ["d.parquet", "d.xlsx", "d.jsonl", "d.zip", "d.csv.xz", "d.csv.zst"])
 def test_a_file_that_is_not_what_its_name_says(name):
     with refused(name):
         from_text(CLEAN, name=name)
@@ -125,35 +131,104 @@ def test_what_a_sheet_hides():
         )
 
 
-@pytest.mark.parametrize("path", ["out", "out/*", "out/part-*.csv", "**/part-*"])
-def test_part_files_match_by_column_name(path):
-    write("out/part-0.csv", TABLE[:2].to_csv(index=False))
-    write("out/part-1.csv", TABLE[2:][["s", "y"]].to_csv(index=False).upper())
-    for name, content in {
-        "part-2.csv": "",
-        "part-3.csv": "y,s\n",
-        "_SUCCESS": "",
-        ".part-0.crc": "x",
-    }.items():
-        write(f"out/{name}", content)
-    assert_clean(from_file(path))
+@pytest.mark.parametrize(("score", "number"), [("0,9", 950), ("0,9", 950.5), (0.9, 950)])
+def test_real_numbers_in_a_sheet_do_not_vouch_for_a_typed_point(score, number):
+    rows = [["y", "s", "w"], [1, score, "2.670"], [0, score, number]]
+    with refused("row 2", "thousands"):
+        from_file(workbook(a=rows), dataset={"weight": "w"})
+    rows = [["y", "s", "w"], [1, score, 2.671], [0, score, "950"]]
+    assert confusion(from_file(workbook(a=rows), dataset={"weight": "w"})) == [[0, 950], [0, 2.671]]
 
 
-def test_a_faulty_part_is_named():
-    write("a.csv", CLEAN)
-    for content, words in (("y,t\n1,0.5\n", "no column 's'"), ("y,s\n1,0.5\n1,5\n", "line 3")):
-        with refused(write("b.csv", content), words):
-            from_file("*.csv")
+def test_a_hidden_sheet_is_read_only_by_name():
+    book = openpyxl.load_workbook(workbook(new=[["y", "t"], [1, 0.5]], old=CELLS))
+    book["old"].sheet_state = "hidden"
+    book.save("d.xlsx")
+    with refused("sheet 'new' has no column 's'"):
+        from_file("d.xlsx")
+    assert_clean(from_file("d.xlsx", dataset={"sheet": "old"}))
 
 
-def test_partition_folders_are_columns():
-    TABLE.assign(c=["a b", "x", "x", None, "x"]).to_parquet("out", partition_cols=["c", "y"])
-    found = from_file("out", slices="c", min_slice_rows=1)
+def test_a_merged_cell_gives_its_value_to_each_row():
+    TABLE.assign(c=list("aaabb"), n=range(5)).set_index(["c", "n"]).to_excel("d.xlsx", startrow=1)
+    book = openpyxl.load_workbook("d.xlsx")
+    book.active["A1"] = "A title"
+    book.active.merge_cells("A1:D1")
+    book.save("d.xlsx")
+    found = from_file("d.xlsx", slices="c", min_slice_rows=1)
     assert_clean(found)
-    assert slice_rows(found) == {"a b": 1, "x": 3, "(missing)": 1}
-    Path("out/_delta_log").mkdir()
-    with refused("Delta"):
-        from_file("out")
+    assert slice_rows(found) == {"a": 3, "b": 2}
+
+
+def test_a_header_may_be_merged_over_two_rows():
+    book = openpyxl.load_workbook(workbook(a=[CELLS[0], [], *CELLS[1:]]))
+    book["a"].merge_cells("A1:A2")
+    book["a"].merge_cells("B1:B2")
+    book.save("d.xlsx")
+    assert_clean(from_file("d.xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind"),
+    [
+        ("d.arff", "@relation r\n@attribute y {0,1}\n@data\n1\n", "kind .arff"),
+        ("d.csv", "% A comment\n\n@RELATION r\n", "ARFF"),
+        ("d.rda", gzip.compress(b"RDX3\nX\n"), "kind .rda"),
+        ("d.csv", TABLE.to_parquet(), "Parquet under another name"),
+        ("000000_0", TABLE.to_parquet(), "ending .parquet"),
+        ("d.jsonl", gzip.compress(b"{}"), "ending .gz"),
+        ("d.txt", pickle.dumps(RECORDS), "a pickle"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_table_is_named_with_what_would_be(name, content, kind):
+    with refused(name, kind, "not a table", "CSV, TSV, Parquet"):
+        from_text(content, name=name)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_without_being_opened():
+    os.mkfifo("d.csv")
+    with refused("a pipe", "not a table"):
+        from_file("d.csv")
+
+
+def test_an_archive_holds_one_table():
+    with zipfile.ZipFile("d.zip", "w") as archive:
+        archive.writestr("out/a.csv", CLEAN)
+        archive.writestr("__MACOSX/out/._a.csv", "x")
+    assert_clean(from_file("d.zip"))
+    with zipfile.ZipFile("d.zip", "a") as archive:
+        archive.writestr("b.csv", CLEAN)
+    with refused("several files ('out/a.csv', 'b.csv')"):
+        from_file("d.zip")
+
+
+LATE = 253_402_300_799  # the last second of the year 9999
+TYPED = [
+    *(
+        pa.array([Decimal("1.5"), Decimal("2")], kind(5, 2))
+        for kind in (pa.decimal32, pa.decimal64, pa.decimal256)
+    ),
+    *(pa.array([LATE, LATE + 10**6], pa.timestamp("s", zone)) for zone in (None, "UTC", "Asia/Tokyo")),
+    pa.array([-(10**6), 10**7], pa.date32()),
+    pa.array([1, 2**62], pa.duration("s")),
+    pa.array([1000, 2000], pa.time64("ns")),
+    pa.array([b"a", b"\xff"], pa.binary_view()),
+    pa.array(["a", "b"], pa.string_view()),
+    pa.array([(1, 1, 1), (2, 2, 2)], pa.month_day_nano_interval()),
+    pa.RunEndEncodedArray.from_arrays([1, 2], ["a", "b"]),
+]
+
+
+@pytest.mark.parametrize("pair", TYPED, ids=lambda pair: str(pair.type))
+def test_any_type_may_be_a_label_a_slice_or_a_group(pair):
+    cells = pa.chunked_array([pair] * 3)
+    table = pa.table({"y": [1, 0] * 3, "s": [0.5] * 6, "c": cells})
+    config = {"dataset": {"target": "y", "group": "c"}, "model": {"score": "s"}, "min_slice_rows": 1}
+    assert list(slice_rows(reportgen.evaluate(config | {"slices": "c"}, table).to_dict()).values()) == [3, 3]
+    with refused("which class is the positive one"):
+        reportgen.evaluate(config | {"dataset": {"target": "c"}}, table)
 
 
 @pytest.mark.parametrize("spark", [False, True])

@@ -4,7 +4,7 @@ import pytest
 from reportgen import ReportgenError
 from tests.support import calibrated, results
 
-from .helpers import TABLE, assert_clean, confusion, from_text, metric, refused, slice_rows
+from .helpers import CLEAN, TABLE, assert_clean, confusion, from_text, metric, refused, slice_rows
 
 GUESS = {"prediction": "p"}
 
@@ -36,6 +36,7 @@ def test_one_class_however_it_is_written(truth, guesses, classes):
     ("truth", "guesses", "words"),
     [
         ("a|b|c", "a|B|c", "line 3, column 'p': 'B' and 'b' differ only in letter case"),
+        ("a|b|c", "a|b.|c", "'b.' and 'b' differ only in how they are written"),
         ("1.5|2|3", "1.50|2|3", "'1.50' and '1.5'"),
         ("stay|churn", "stay|churn", "'churn' or 'stay'? Set dataset.positive"),
         ("1|0|true", "1|0|1", "spelt in several ways"),
@@ -68,7 +69,24 @@ def test_the_positive_class_comes_second():
 
 def test_a_third_class_beside_one_score_is_pointed_at():
     with refused("line 6", "'NA'", "empty the cell"):
-        from_text("y,s\n1,0.9\n0,0.1\n1,0.9\n0,0.1\nNA,0.5\n")
+        from_text("y,s\nyes,0.9\nno,0.1\nyes,0.9\nno,0.1\nNA,0.5\n")
+
+
+@pytest.mark.parametrize("mark", ["NA", "nan", "NULL", "None", "?", ".", "\\N"])
+@pytest.mark.parametrize("classes", [["0", "1"], ["1", "2", "3"], ["FALSE", "TRUE"]])
+def test_a_mark_among_numbers_or_booleans_is_missing(mark, classes):
+    truth, guesses = "|".join([*classes, mark, classes[0]]), "|".join([*classes, classes[0], mark])
+    with refused(f"column 'y': the label is missing ({mark!r})"):
+        labelled(truth, guesses)
+    for declared in (None, classes):
+        found = labelled(truth, guesses, missing="drop", classes=declared)
+        assert (len(found["classes"]), found["dropped"], metric(found, "accuracy")) == (len(classes), 2, 1)
+    assert mark in labelled(truth, guesses, classes=[*classes, mark])["classes"]
+
+
+@pytest.mark.parametrize("mark", ["?", ".", "\\N"])
+def test_a_mark_for_a_missing_score_can_be_dropped(mark):
+    assert_clean(from_text(f"{CLEAN}1,{mark}\n", dataset={"missing": "drop"}))
 
 
 @pytest.mark.parametrize("target", ["z", "z_{class}"])
@@ -87,7 +105,7 @@ def test_a_row_dropped_for_one_model_is_dropped_for_all():
 
 
 def test_slices_merge_letter_case_and_keep_empty_cells():
-    found = results(TABLE.assign(c=["North", "north", "North", None, " "]), slices="c", min_slice_rows=1)
+    found = results(TABLE.assign(c=["North", "north.", "North", None, " "]), slices="c", min_slice_rows=1)
     assert slice_rows(found) == {"North": 3, "(missing)": 2}
 
 
@@ -174,10 +192,10 @@ def test_two_columns_of_margins_rank_by_their_difference(scale):
     )
 
 
-@pytest.mark.parametrize("guesses", ["0|1|NA|1", "1|2|1|2"])
-def test_predictions_coded_unlike_a_binary_truth_make_no_third_class(guesses):
+@pytest.mark.parametrize(("truth", "guesses"), [("no|yes|no", "no|yes|NA"), ("0|1|0", "1|2|1")])
+def test_predictions_coded_unlike_a_binary_truth_make_no_third_class(truth, guesses):
     with pytest.raises(ReportgenError, match="none of the true labels"):
-        labelled("0|1|0|1", guesses)
+        labelled(truth, guesses)
 
 
 def test_a_named_positive_class_need_not_occur():

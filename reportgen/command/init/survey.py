@@ -45,7 +45,7 @@ class Facts:
     def coded(self) -> Coded | None:
         """None unless the cells could be classes."""
         with suppress(ReportgenError):
-            return read_labels(self.column, False, "")
+            return read_labels(self.column, advice="")
         return None
 
     @property

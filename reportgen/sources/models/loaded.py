@@ -44,7 +44,7 @@ class Loaded:
         empty = {name: np.isnan(values) for name, values in self._numbers.items() if np.isnan(values.sum())}
         empty |= {name: flags < 0 for name, flags in self._flags.items()}
         if names.prediction:
-            declared, advice = bool(config.dataset.classes), "Probabilities go under score, not prediction."
+            declared, advice = config.dataset.classes or (), "Probabilities go under score, not prediction."
             self._predicted = renaming.column(read_labels(columns[names.prediction], declared, advice))
             empty[names.prediction] = self._predicted.codes < 0
         self.gaps = [

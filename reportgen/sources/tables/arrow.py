@@ -24,6 +24,14 @@ def as_flags(booleans: pa.Array, missing: bool) -> Array:
     return as_numpy(booleans.cast(pa.int8()), missing).astype(bool)
 
 
+def as_python(array: pa.Array) -> list[Any]:
+    """The cells as Python's objects, or as text where they are times beyond Python's years."""
+    try:
+        return list(array.to_pylist())
+    except (OverflowError, ValueError):
+        return list(array.cast(pa.large_string()).to_pylist())
+
+
 def from_numpy(values: Array) -> pa.Array:
     buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)

@@ -1,7 +1,7 @@
 """A column's cells as labels or numbers, with errors that point at the cell."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import ReportgenError, quoted
-from reportgen.labels import canonical, folded
+from reportgen.labels import canonical, likeness, missing_marks
 from reportgen.predictions import Coded
 from reportgen.stats.arrays import Array, index_type
 from reportgen.wording import plural
 
-from .arrow import as_flags, as_numpy, from_texts
+from .arrow import as_flags, as_numpy, as_python, from_texts
 from .formats.base import Style, Values
 
 _PLAIN_KEY = (
@@ -45,7 +45,7 @@ class Column:
     def cell(self, row: int) -> str:
         for part in self.parts:
             if row < len(part):
-                value = part[row].as_py()
+                value = as_python(part.slice(row, 1))[0]
                 return "" if value is None or value != value else str(value)
             row -= len(part)
         raise IndexError(row)
@@ -69,7 +69,8 @@ class Column:
             more = f" The same goes for {plural(others, 'more row')}." if others else ""
             raise self.error(row, problem(cell) + more)
 
-    def labels(self, most: int = 2**31) -> Coded:
+    def labels(self, most: int = 2**31, declared: Collection[str] = ()) -> Coded:
+        """`declared` labels are classes even where they look like marks for a missing number."""
         encoded = [self._encoded(part) for part in self.parts]
         position: dict[str, int] = {"": -1}
         lookups = []
@@ -80,7 +81,9 @@ class Column:
         names = list(position)[1:]
         if len(names) > most:
             raise TooManyLabelsError(len(names), names[:100])
-        return Coded(_recode(encoded, lookups, len(self), len(names)), names)
+        coded = Coded(_recode(encoded, lookups, len(self), len(names)), names)
+        marks = missing_marks(names, declared)
+        return renamed(coded, names, [name for name in names if name not in marks]) if marks else coded
 
     def keys(self) -> tuple[Array, pa.Array]:
         """As `labels`, for ids and groups, of which there may be millions."""
@@ -120,13 +123,14 @@ class Column:
         self._refuse_nested(part)
         text = part.cast(pa.uint8()) if pa.types.is_boolean(part.type) else part
         text = text.cast(pa.large_string()).combine_chunks()
-        values, wrong, unclear = numerals.parse(text, percent, self.style.decimal_comma)
+        values, wrong, unclear = numerals.parse(text, percent, self.style.decimal)
         if unclear.any() and wrong.sum() < unclear.sum():
             row = start + int(np.argmax(unclear))
             raise self.error(
                 row,
                 f"{quoted(self.cell(row))} could be a fraction or a number of thousands. Write the column "
-                "without thousands separators, and with the decimal mark of the rest of the file.",
+                "without thousands separators, and with the decimal mark of the rest of the file; if these "
+                "are fractions, give them a fourth decimal.",
             )
         return values, wrong
 
@@ -149,14 +153,14 @@ class Column:
 
 
 def without_case(coded: Coded) -> Coded:
-    """Merge values that differ only in letter case, under their commonest spelling."""
-    if len(set(map(folded, coded.names))) == len(coded.names):
+    """Merge values that differ only in letter case or a last full stop, under their commonest spelling."""
+    if len(set(map(likeness, coded.names))) == len(coded.names):
         return coded
     uses = np.bincount(coded.codes[coded.codes >= 0], minlength=len(coded.names))
     spelling: dict[str, str] = {}
     for _, name in sorted(zip((-uses).tolist(), coded.names)):
-        spelling.setdefault(folded(name), name)
-    return renamed(coded, [spelling[folded(name)] for name in coded.names], list(spelling.values()))
+        spelling.setdefault(likeness(name), name)
+    return renamed(coded, [spelling[likeness(name)] for name in coded.names], list(spelling.values()))
 
 
 def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
@@ -168,7 +172,7 @@ def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
 
 
 def _texts(dictionary: pa.Array) -> list[str]:
-    values = as_numpy(dictionary, np.nan) if pa.types.is_floating(dictionary.type) else dictionary.to_pylist()
+    values = as_numpy(dictionary, np.nan) if pa.types.is_floating(dictionary.type) else as_python(dictionary)
     return ["" if value is None or value != value else canonical(value) for value in values]
 
 

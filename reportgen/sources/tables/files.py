@@ -1,6 +1,5 @@
 """The files that a config names."""
 
-import glob
 import hashlib
 import os
 from pathlib import Path
@@ -8,32 +7,20 @@ from pathlib import Path
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, quoted, suggestion
 
+from . import parts
+from .formats.kinds import not_a_table
+
 SKLEARN = "sklearn:"
 
 
 def matching(config: Config, written: str) -> list[Path]:
-    """The file itself, or the part files of a glob or a folder. Markers such as _SUCCESS are no parts."""
+    """The file itself, or the part files of a glob or a folder."""
     path = config.resolve(written)
     if os.path.isfile(path):
         return [path]
-    if os.path.isdir(path):
-        found = _in_folder(path)
-    else:
-        folder = config.resolve("")
-        names = glob.glob(os.path.expanduser(written), root_dir=folder, recursive=True)
-        found = [folder / name for name in names]
-    parts = sorted(part for part in found if part.is_file() and not part.name.startswith(("_", ".")))
-    return [part for part in parts if part.stat().st_size] or parts
-
-
-def _in_folder(folder: Path) -> list[Path]:
-    """With what is in partition folders, such as region=north."""
-    if (folder / "_delta_log").exists():
-        raise ReportgenError(
-            f"{folder}: this is a Delta table, whose folder also keeps rows that were deleted. Export the "
-            "table as Parquet."
-        )
-    return [*folder.glob("*"), *(path for inner in folder.glob("*=*") for path in _in_folder(inner))]
+    if os.path.exists(path) and not os.path.isdir(path):
+        raise not_a_table(written, "a pipe or a device", "Save its output as a file first.")
+    return parts.find(config.resolve(""), written)
 
 
 def existing(config: Config, written: str, where: str) -> list[Path]:

@@ -1,5 +1,6 @@
 """Numbers written as text, with a decimal point or a decimal comma, and perhaps with grouped digits."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from reportgen.stats.arrays import Array
 from .arrow import as_flags, as_numpy
 from .formats.layout import grouped_by
 
-_ABSENT = f"(?i)^({'|'.join(ABSENT)})$"
+_ABSENT = f"(?i)^({'|'.join(map(re.escape, sorted(ABSENT)))})$"
 _NUMBER = r"(?i)^[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf(inity)?)$"
 _MARKED = r"^[+-]?[0-9]*([, '’]|\.[0-9]+[.,])[0-9]"  # with more than a decimal point
 _PADDING = " \t\r\n\0\u200b\ufeff"
@@ -24,19 +25,28 @@ class Parsed(NamedTuple):
     unclear: Array  # cells such as 1,234, where nothing says whether that is about one or over a thousand
 
 
-def parse(text: pa.Array, percent: bool, decimal_comma: bool) -> Parsed:
-    """`decimal_comma` is what the rest of the file suggests."""
+def parse(text: pa.Array, percent: bool, decimal: str | None) -> Parsed:
+    """`decimal` is the mark that the rest of the file suggests."""
     if not as_flags(pc.string_is_ascii(text), True).all():
         text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
     text = pc.utf8_trim(text, _PADDING + "%" * percent)
     unclear = np.zeros(len(text), bool)
-    if decimal_comma or _matching(text, _MARKED).any():
-        text, unclear = _with_decimal_points(text, decimal_comma)
+    if decimal == "," or _matching(text, _MARKED).any():
+        text, unclear = _with_decimal_points(text, decimal == ",")
+    elif decimal is None:
+        unclear = _thousands_beside_units(text)
     is_number = pc.match_substring_regex(text, _NUMBER)
     parsed = as_flags(is_number, False)
     values = np.full(len(text), np.nan)
     values[parsed] = as_numpy(text.filter(is_number).cast(pa.float64()))
     return Parsed(values, ~parsed if parsed.all() else ~(parsed | _matching(text, _ABSENT, True)), unclear)
+
+
+def _thousands_beside_units(text: pa.Array) -> Array:
+    """Cells such as 1.200, where every point could group digits and some number, such as 950, has none."""
+    dotted = _matching(text, r"\.[0-9]")
+    grouped = dotted.any() and _matching(text, grouped_by("[.]"))[dotted].all()
+    return dotted & (grouped and _matching(text, "^[+-]?[1-9][0-9]{0,2}$").any())
 
 
 def _with_decimal_points(text: pa.Array, decimal_comma: bool) -> tuple[pa.Array, Array]:

@@ -16,15 +16,15 @@ from reportgen.labels import as_number, folded, tidy
 from reportgen.progress import announce, tracked
 from reportgen.stats.arrays import Array
 
-from . import files
-from .arrow import as_numpy, from_numpy
+from . import files, parts
+from .arrow import as_numpy, as_python, from_numpy
 from .column import Column
 from .formats import open_source
 from .formats.base import Options, Source, Values, from_cells
 from .formats.frame import Frame
 from .formats.partition import Partition
 
-_SAVED_INDEX = re.compile(r"|unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1", re.IGNORECASE)
+_SAVED_INDEX = re.compile(r"unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1", re.IGNORECASE)
 _SKLEARN_SETS = ("breast_cancer", "digits", "iris", "wine")
 
 
@@ -44,11 +44,13 @@ class Table:
         if written.startswith(files.SKLEARN):
             return cls.of_frame(_sklearn_frame(written.removeprefix(files.SKLEARN), where), written)
         paths = files.existing(config, written, where)
+        top = parts.root(config.resolve(""), written)
         sources = []
         for path in paths:
             with _readable(str(path)):
                 source = open_source(path, str(path), options)
-            sources.append(source if path == config.resolve(written) else Partition(source, path))
+            alone = path == config.resolve(written)
+            sources.append(source if alone else Partition(source, path.parent.relative_to(top).parts))
         hashing = ThreadPoolExecutor(1)
         digest = hashing.submit(files.sha256, paths)
         hashing.shutdown(wait=False)
@@ -68,8 +70,8 @@ class Table:
         """The named columns. Empty rows are left out; the first name is the one that they are sought by."""
         names = list(dict.fromkeys(names))
         announce(f"Reading {self.name}")
-        parts = self._parts if len(self._parts) == 1 else tracked(f"Reading {self.name}", self._parts)
-        read = [part.read(names, numeric) for part in parts]
+        each = self._parts if len(self._parts) == 1 else tracked(f"Reading {self.name}", self._parts)
+        read = [part.read(names, numeric) for part in each]
         if not sum(part.rows for part in self._parts):
             raise ReportgenError(f"{self.name}: there are column names but no rows. Export it again.")
         source = self._parts[0].source
@@ -93,7 +95,9 @@ class _Part:
     kept: Array | None = None  # where each row is in the source, if empty ones were left out
 
     def __post_init__(self) -> None:
-        self.header = [tidy(name) for name in self.source.header]
+        self.header = [
+            tidy(name) or f"Unnamed: {n}" for n, name in enumerate(self.source.header)
+        ]  # as pandas
         self._positions: dict[str, list[int]] = {}
         for position, name in enumerate(self.header):
             self._positions.setdefault(folded(name), []).append(position)
@@ -109,7 +113,7 @@ class _Part:
                 f"{start} has the column {quoted(name)} more than once (columns "
                 f"{', '.join(str(position + 1) for position in found)}). Rename or delete the repeated one."
             )
-        advice = suggestion(name, filter(None, self.header), "columns")
+        advice = suggestion(name, self.header, "columns")
         if not self.source.style.typed and sum(as_number(cell) is not None for cell in self.header) * 2 > len(
             self.header
         ):
@@ -146,11 +150,19 @@ class _Part:
 
 
 def _ordinary(values: Values) -> Values:
-    """Rarer types, such as bytes and UUIDs, as text."""
+    """Rarer types, which few of Arrow's functions take, as text or as their commoner relatives."""
+    if pa.types.is_run_end_encoded(values.type):
+        import pyarrow.compute as pc
+
+        values = pc.run_end_decode(values)
     kind = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
     if pa.types.is_null(kind) or values.type == pa.string_view():
         return values.cast(pa.large_string())
-    rare = isinstance(kind, pa.BaseExtensionType) or ("binary" in str(kind) and not pa.types.is_nested(kind))
+    if pa.types.is_decimal(kind) and kind.byte_width < 16:
+        return values.cast(pa.decimal128(kind.precision, kind.scale))
+    if pa.types.is_nested(kind):
+        return values
+    rare = isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind) or pa.types.is_interval(kind)
     return from_cells(values.to_pylist()) if rare else values
 
 
@@ -160,7 +172,7 @@ def _rows_like(values: Values, texts: list[str]) -> list[Array]:
     if pa.types.is_dictionary(values.type):
         spelt = [chunk.dictionary for chunk in values.chunks]
         if not values.null_count and sum(map(len, spelt)) < 100_000:
-            seen = {text for dictionary in spelt for text in dictionary.to_pylist()}
+            seen = {text for dictionary in spelt for text in as_python(dictionary)}
             if not set(map(_plain, seen)) & set(map(_plain, texts)):
                 return [none for _ in texts]
         values = values.cast(values.type.value_type)
@@ -181,7 +193,7 @@ def _rows_like(values: Values, texts: list[str]) -> list[Array]:
 def _where_all(columns: list[Values], texts: list[str], rows: Array) -> Array:
     """Those of `rows` at which every column holds its text."""
     for values, text in zip(columns, texts):
-        cells, wanted = _ordinary(values).take(from_numpy(rows)).to_pylist(), _plain(text)
+        cells, wanted = as_python(_ordinary(values).take(from_numpy(rows))), _plain(text)
         rows = rows[np.array([_plain(cell) == wanted for cell in cells], bool)]
     return rows
 

@@ -26,7 +26,7 @@ class Style(NamedTuple):
     """What a source's kind and first rows say about how its cells are meant."""
 
     typed: bool = False  # it stores each column's type, so its text is meant as text
-    decimal_comma: bool = False  # 1,234 is a little over one
+    decimal: str | None = None  # the mark before a fraction, if the rows show which it is
     formatted: bool = False  # a cell may show 90% and hold 0.9
 
 

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from itertools import islice, pairwise, tee
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,14 +17,15 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import as_number, tidy
 from reportgen.wording import plural
 
-from . import layout
+from . import layout, quoting
 from .base import Options, Source, Style, Values
+from .stored import Stored
 from .text import TextFile
 
 _SEPARATORS = ",;\t| "
 _TAIL_BYTES = 1 << 16
-
-csv.field_size_limit(1 << 30)
+_HEAD_LINES = 4 * layout.HEAD
+_BLOCK, _LARGE_BLOCK, _LARGEST_BLOCK = 1 << 20, 1 << 24, 2**31 - 1  # bytes; a record must fit in one
 
 
 class _Dialect(NamedTuple):
@@ -37,15 +39,16 @@ class _Dialect(NamedTuple):
     separator: str
     header: list[str]
     lines_above_data: int
+    lines_read: int
     sample: list[list[str]]
 
 
 class Delimited(Source):
-    def __init__(self, path: Path, name: str, options: Options) -> None:
+    def __init__(self, file: Stored, name: str, options: Options) -> None:
         self.name, self._options = name, options
-        self._file = TextFile(path, name, options.encoding)
+        self._file = TextFile(file, name, options.encoding)
         with self._file.text() as text:
-            head = list(islice(text, 4 * layout.HEAD))
+            head = list(islice(text, _HEAD_LINES))
         if not "".join(head).strip():
             raise ReportgenError(f"{name}: the file is empty. Export it again.")
         if head[0].count("\0") > 1:
@@ -53,15 +56,18 @@ class Delimited(Source):
         dialect = max(self._dialect(head, separator) for separator in _SEPARATORS)
         self._separator, self._skipped = dialect.separator, dialect.lines_above_data
         self._start = self._file.start + len("".join(head[: self._skipped]).encode())
-        self._sample, body = dialect.sample, head[self._skipped :]
+        self._sample, body = dialect.sample, quoting.emptied(head[self._skipped : dialect.lines_read])
         self.header = dialect.header if options.columns else _full_header(dialect, body)
-        self.style = Style(decimal_comma=layout.decimal_comma(dialect.sample, self._separator == ";"))
+        usual = "," if self._separator == ";" else None
+        self.style = Style(decimal=layout.decimal_mark(dialect.sample) or usual)
         padding = r"^ |  " if self._separator == " " else re.escape(self._separator) + ' +"'
-        self._padded = any(re.search(padding, re.sub('"[^"]*"', '""', line)) for line in body)
+        self._padded = any(re.search(padding, line) for line in body)
 
     def _dialect(self, head: list[str], separator: str) -> _Dialect:
-        reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
+        reader = quoting.reader(head, delimiter=separator, skipinitialspace=True)
         numbered = [(reader.line_num, record) for record in islice(reader, layout.HEAD)]
+        if len(numbered) > 1 and numbered[-1][0] == _HEAD_LINES:
+            numbered.pop()  # it may go on below
         records = [record for _, record in numbered]
         if columns := self._options.columns:
             first, header = layout.first_data_row(records, columns, self.name), list(columns)
@@ -73,52 +79,63 @@ class Delimited(Source):
         even = sum(len(record) - len(header) in (0, 1) for record in sample) / max(len(sample), 1)
         above = numbered[first - 1][0] if first else 0
         rank = found, even * (len(header) > 1), -first, len(header) * (separator != " ")
-        return _Dialect(*rank, -_SEPARATORS.index(separator), separator, header, above, sample)
+        return _Dialect(
+            *rank, -_SEPARATORS.index(separator), separator, header, above, numbered[-1][0], sample
+        )
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
         self._refuse_totals()
         numeric = {
             p for p in numeric if all(map(_number_or_empty, (r[p] for r in self._sample[:10] if r[p:])))
         }
-        try:
-            table = self._parse(positions, numeric, careful=self._padded)
-        except pa.ArrowInvalid:  # as text, a column can say which of its cells is no number
-            try:
-                table = self._parse(positions, (), careful=True)
-            except pa.ArrowInvalid as error:
-                if not sum(1 for _ in self._rows()):
-                    return [pa.chunked_array([], pa.string()) for _ in positions]
-                raise ReportgenError(
-                    f"{self.name}: cannot be read as a table ({quoted(error, 200)})."
-                ) from None
+        table = self._table(positions, numeric)
         if self._may_hide_rows(len(table)):
-            sum(1 for _ in self._rows())
+            self._count_rows()
         return list(table.columns)
 
     def locate(self, row: int) -> str:
         return f"line {next(islice(self._rows(), row, None))[0]}"
 
-    def _parse(self, positions: Sequence[int], numeric: Collection[int], careful: bool) -> pa.Table:
+    def _table(self, positions: Sequence[int], numeric: Collection[int]) -> pa.Table:
+        with suppress(pa.ArrowInvalid):
+            return self._parse(positions, numeric, _BLOCK)
+        with suppress(pa.ArrowInvalid):  # as text, a column can say which of its cells is no number
+            return self._parse(positions, (), _LARGE_BLOCK)
+        if not self._count_rows():
+            return pa.table({str(position): pa.nulls(0, pa.string()) for position in positions})
+        try:
+            return self._parse(positions, (), min(self._file.size + _BLOCK, _LARGEST_BLOCK))
+        except pa.ArrowInvalid as error:
+            raise ReportgenError(f"{self.name}: cannot be read as a table ({quoted(error, 200)}).") from None
+
+    def _parse(self, positions: Sequence[int], numeric: Collection[int], block: int) -> pa.Table:
         text = pa.dictionary(pa.int32(), pa.string())
+        # Where the first rows do not show the decimal mark, a later 1.200 must be seen as it is written.
+        number = pa.float64() if self.style.decimal else pa.int64()
         with self._requoted() if self._padded else self._file.arrow(self._start) as stream:
             return arrow_csv.read_csv(
                 stream,
                 arrow_csv.ReadOptions(
                     column_names=[str(position) for position in range(len(self.header))],
-                    block_size=max(1 << (24 if careful else 20), len(self.header) << 14),
+                    block_size=max(block, len(self.header) << 14),
                 ),
                 arrow_csv.ParseOptions(
                     delimiter=self._separator,
-                    newlines_in_values=careful,
-                    invalid_row_handler=self._skip_if_blank if careful else None,
+                    newlines_in_values=self._has_quotes,
+                    invalid_row_handler=self._skip_if_blank if block > _BLOCK else None,
                 ),
                 arrow_csv.ConvertOptions(
                     include_columns=[str(position) for position in positions],
-                    column_types={str(p): pa.float64() if p in numeric else text for p in positions},
+                    column_types={str(p): number if p in numeric else text for p in positions},
                     null_values=[""],
-                    decimal_point="," if self.style.decimal_comma else ".",
+                    decimal_point=self.style.decimal or ".",
                 ),
             )
+
+    @cached_property
+    def _has_quotes(self) -> bool:
+        """Without any, every line end ends a row, and pyarrow need not scan for where blocks may be cut."""
+        return any(b'"' in chunk for chunk in self._file.chunks(self._start))
 
     def _skip_if_blank(self, row: arrow_csv.InvalidRow) -> str:
         return "error" if row.text.replace(self._separator, "").replace('""', "").strip() else "skip"
@@ -134,7 +151,8 @@ class Delimited(Source):
         with self._file.text() as text:
             lines, again = tee(islice(text, self._skipped, None))
             line = self._skipped + 1
-            for record in (reader := self._reader(lines)):
+            reader = quoting.reader(lines, delimiter=self._separator, skipinitialspace=self._padded)
+            for record in reader:
                 written = list(islice(again, self._skipped + reader.line_num + 1 - line))
                 if len(written) > 1 and self._runs_over(written):
                     raise ReportgenError(
@@ -148,16 +166,14 @@ class Delimited(Source):
                     raise self._width_error(line, written[0].strip(), len(record))
                 line += len(written)
 
-    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
-        return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded, strict=strict)
+    def _count_rows(self) -> int:
+        return sum(1 for _ in self._rows())
 
     def _runs_over(self, lines: list[str]) -> bool:
         """Whether a record of several lines comes from a stray quote, and not from a value's line breaks."""
-        try:
-            next(self._reader(lines, strict=True))
-        except csv.Error:
+        if not quoting.well_quoted(lines, self._separator, self._padded):
             return True
-        return self._separator == "\t" and all(line.count("\t") == len(self.header) - 1 > 0 for line in lines)
+        return self._separator == "\t" and quoting.are_rows(lines, self._sample, len(self.header))
 
     def _width_error(self, line: int, text: str, fields: int) -> ReportgenError:
         columns = plural(len(self.header), "column")
@@ -170,18 +186,24 @@ class Delimited(Source):
         )
 
     def _may_hide_rows(self, rows: int) -> bool:
-        """Whether there are quotes and more lines than rows, as when a quote is left open."""
-        if not any(b'"' in chunk for chunk in self._file.chunks(self._start)):
+        """Whether there are more lines than rows, for a reason that could be a stray quote."""
+        if not self._has_quotes:
             return False
         lines, last = 0, b""
         for last in self._file.chunks(self._start):
             lines += int(np.count_nonzero(np.frombuffer(last, np.uint8) == ord("\n")))
-        return lines + (not last.endswith(b"\n")) != rows
+        if lines + (not last.endswith(b"\n")) == rows:
+            return False
+        with self._file.text() as text:
+            body = islice(text, self._skipped, None)
+            return self._separator == "\t" or not quoting.well_quoted(body, self._separator, self._padded)
 
     def _refuse_totals(self) -> None:
         start = max(self._file.size - _TAIL_BYTES, self._start)
-        lines = b"".join(self._file.chunks(start)).decode(errors="replace").splitlines()[-layout.HEAD :]
-        last = list(csv.reader(lines, delimiter=self._separator))
+        tail = b"".join(self._file.chunks(start)).decode(errors="replace")
+        if start > self._start:
+            tail = re.sub(r"^[^\r\n]*", "", tail)  # the line that was cut
+        last = quoting.last_records(tail, self._separator)[-layout.HEAD :]
         if found := layout.totals_row(self._sample, last, self._options.classes):
             end, caption = found
             with self._file.text() as text:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -13,6 +12,7 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import PLACEHOLDER, folded, tidy
 
 from .base import Options, Source, Values, from_cells
+from .stored import Stored
 from .text import TextFile
 
 _SAMPLE = 1000  # objects from which the keys are learnt; more while one that the config names is lacking
@@ -20,9 +20,9 @@ _TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string
 
 
 class JsonLines(Source):
-    def __init__(self, path: Path, name: str, options: Options) -> None:
+    def __init__(self, file: Stored, name: str, options: Options) -> None:
         self.name = name
-        self._file = TextFile(path, name, options.encoding)
+        self._file = TextFile(file, name, options.encoding)
         self._kinds: dict[str, set[type]] = {}
         wanted = {folded(name) for name in options.expected if PLACEHOLDER not in name}
         for count, (_, record) in enumerate(self._records()):

@@ -102,15 +102,15 @@ def grouped_by(mark: str, decimal: str | None = None) -> str:
     return f"^[+-]?[1-9][0-9]{{0,2}}({mark}[0-9]{{3}})" + (f"+({decimal}[0-9]*)?$" if decimal else "$")
 
 
-def decimal_comma(records: Sequence[Record], otherwise: bool = False) -> bool:
-    """Whether these rows' fractions are written as 0,5. 1,234 and 1.234 could be either, and say nothing."""
+def decimal_mark(records: Sequence[Record]) -> str | None:
+    """The mark before these rows' fractions. 1,234 and 1.234 could be thousands, and say nothing."""
     cells = {cell.strip(" %") for record in records for cell in record}
-
-    def used(mark: str) -> bool:
-        fraction, grouped = re.compile(f"[+-]?[0-9]+{mark}[0-9]+"), re.compile(grouped_by(mark))
-        return any(fraction.fullmatch(cell) and not grouped.match(cell) for cell in cells)
-
-    return not used("[.]") and (otherwise or used(","))
+    for mark in ".,":
+        fraction = re.compile(f"[+-]?[0-9]+[{mark}][0-9]+([eE][+-]?[0-9]+)?")
+        grouped = re.compile(grouped_by(f"[{mark}]"))
+        if any(fraction.fullmatch(cell) and not grouped.match(cell) for cell in cells):
+            return mark
+    return None
 
 
 def _unlike(first: Record, later: Sequence[Record]) -> bool:

@@ -1,7 +1,6 @@
 """Parquet. The elements of a vector or list column `p` can be asked for as `p_0`, `p_1` and so on."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -12,14 +11,15 @@ from reportgen.progress import tracked
 from reportgen.sources.tables.arrow import from_numpy
 
 from .base import Options, Source, Style, Values
+from .stored import Stored
 
 
 class Parquet(Source):
     style = Style(typed=True)
 
-    def __init__(self, path: Path, name: str, options: Options) -> None:
-        self.name, self._path = name, path
-        with pa.OSFile(bytes(path)) as stream:
+    def __init__(self, stored: Stored, name: str, options: Options) -> None:
+        self.name, self._stored = name, stored
+        with stored.arrow() as stream:
             file = parquet.ParquetFile(stream)
             self._schema = file.schema_arrow
             self._columns: list[tuple[str, int | None]] = [(column, None) for column in self._schema.names]
@@ -38,7 +38,7 @@ class Parquet(Source):
         wanted = [self._columns[position] for position in positions]
         names = list(dict.fromkeys(name for name, _ in wanted))
         text = [field.name for field in self._schema if field.type in (pa.string(), pa.large_string())]
-        with pa.OSFile(bytes(self._path)) as stream:
+        with self._stored.arrow() as stream:
             file = parquet.ParquetFile(stream, read_dictionary=text)
             groups = tracked(f"Reading {self.name}", range(file.num_row_groups))
             table = pa.concat_tables([file.read_row_group(g, names) for g in groups] or [file.read(names)])

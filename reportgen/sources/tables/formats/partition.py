@@ -1,7 +1,6 @@
 """A part file under folders such as region=north, which stand for columns that the file itself lacks."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
@@ -15,8 +14,9 @@ _EMPTY = "__HIVE_DEFAULT_PARTITION__"
 
 
 class Partition(Source):
-    def __init__(self, source: Source, path: Path) -> None:
-        pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
+    def __init__(self, source: Source, folders: Sequence[str]) -> None:
+        """`folders` are those between the table's own and the file."""
+        pairs = (folder.split("=", 1) for folder in folders if "=" in folder)
         values = {unquote(key): unquote(value) for key, value in pairs if unquote(key) not in source.header}
         self._source, self._values = source, list(values.values())
         self.name, self.header = source.name, [*source.header, *values]

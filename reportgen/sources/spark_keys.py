@@ -1,0 +1,56 @@
+"""The config keys that a Spark DataFrame takes. Any other is refused, so a new key is until it is listed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reportgen.config import Card, Config, Costs, CrossValidation, Dataset, Gate, Model, Rule, Slice, Split
+from reportgen.config.fields import Section
+from reportgen.config.origin import Location
+from reportgen.errors import ReportgenError
+
+# A key belongs here if it reads no column, or one that `spark.py` groups by.
+TAKEN: dict[type[Section], str] = {
+    Config: """title description dataset model models split cross_validation thresholds costs slices
+        min_slice_rows gates card confidence_level seed""",
+    Dataset: "path target positive classes names count id missing columns encoding sheet",
+    Model: "name prediction score scale thresholds labels",
+    Split: "column test",
+    CrossValidation: "fold",
+    Rule: "maximize minimize recall precision specificity alert_rate",
+    Costs: "false_positive false_negative",
+    Slice: "column bins",
+    Gate: "metric min max model threshold label slice versus bound",
+    Card: "owner version date intended_use limitations data",
+}
+
+
+def refuse_unsupported(config: Config) -> None:
+    refused = [(at, str(at[-1])) for at in _not_taken(config, ())]
+    if config.dataset.multilabel:
+        refused.append((("dataset", "target"), "a multilabel target"))
+    if sum(bool(model.score) for model in config.all_models) > 1:
+        refused.append((("models",), "more than one score"))
+    if refused:
+        lines = [
+            f"{config.where(*at)}: {what} is not available for a Spark DataFrame." for at, what in refused
+        ]
+        advice = (
+            "Spark takes one binary score and predicted labels. For the rest, save the columns as Parquet "
+            "and name them in dataset.path."
+        )
+        raise ReportgenError("\n".join([*lines, advice]))
+
+
+def _not_taken(value: Any, at: Location) -> Iterator[Location]:
+    """Where a key that is not listed has another value than its default."""
+    if isinstance(value, list):
+        for index, entry in enumerate(value):
+            yield from _not_taken(entry, (*at, index))
+    elif isinstance(value, Section):
+        taken = TAKEN.get(type(value), "").split()
+        for key, field in type(value).model_fields.items():
+            inner, place = getattr(value, key), (*at, field.alias or key)
+            if key in taken:
+                yield from _not_taken(inner, place)
+            elif inner not in (field.default, []):
+                yield place
