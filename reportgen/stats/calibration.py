@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, inner, logit, ratio, sigmoid
+from .arrays import Array, inner, logit, ratio, sigmoid, sums
 from .catalogue import METRICS
 from .design import Design
-from .distributions import quantile
+from .distributions import binomial_p, quantile
 from .intervals import Estimate, Estimates, Linear, group_critical, loss_interval, wald_interval, wilson
 from .scales import EPSILON, Scale, clipped
 from .tally import Block, Tally, Terms
@@ -17,6 +17,8 @@ from .tally import Block, Tally, Terms
 BINS = 10
 _BIN_ROWS = 30  # the fewest in a bin that is split off
 _THINNED = 4096
+_NEAR_END = 50  # distinct scores, from which the rounding step is read
+_COARSEST_STEP = 0.1  # scores further apart than this, such as plain 0 and 1, were not merely rounded
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
 _CONFIDENT_MISTAKE = (
     0.05  # the probability given to the truth in the mistake that a loss's interval allows for
@@ -92,15 +94,56 @@ class Reliability(NamedTuple):
         return wilson(self.observed, size, critical)
 
 
+def rounding_steps(tally: Tally, scale: Scale) -> Array:
+    """The step to which probabilities were rounded near 0 and near 1: the least gap between two there."""
+    steps = []
+    for scores, end in ((tally.scores[:_NEAR_END], 0), (tally.scores[-_NEAR_END:], 1)):
+        gaps = np.diff(np.union1d(scale.probability(scores), end))
+        steps.append(float(f"{gaps.min(initial=_COARSEST_STEP):.3g}"))
+    return np.maximum(steps, 4 * EPSILON)
+
+
+def log_odds_of(tally: Tally, scale: Scale) -> Callable[[Array], Array]:
+    """The mapping from scores to log-odds.
+
+    An exact 0 or 1 stands for whatever rounds to it, so it counts as a quarter of the step from its end.
+    """
+    if scale is Scale.LOGIT:
+        return lambda scores: np.clip(scores.astype(float), logit(EPSILON), -logit(EPSILON))
+    near_zero, near_one = rounding_steps(tally, scale) / 4
+    return lambda scores: logit(np.clip(scale.probability(scores), near_zero, 1 - near_one))
+
+
+class Certainties(NamedTuple):
+    """The rows whose probability is stated as exactly 0 or 1."""
+
+    rows: int
+    contradicted: int  # by their outcome
+    p: float  # of so many, if each was within half the rounding step of its end
+
+
+def certainties(tally: Tally, scale: Scale) -> Certainties:
+    """With weights or groups the test is of the weighted share, on the effective number of units."""
+    lowest, highest = scale.probability(tally.scores[[0, -1]])
+    if scale is Scale.LOGIT or (lowest > 0 and highest < 1):
+        return Certainties(0, 0, 1.0)
+    stated = scale.probability(tally.row_scores)
+    rows = np.flatnonzero((stated == 0) | (stated == 1))
+    design, end = tally.design.take(rows), stated[rows].astype(np.int8)
+    wrong = tally.truth[rows] != end
+    contradicted = int(sums(wrong.view(np.int8), 2, design.count)[1])
+    size = round(design.effective_size)
+    hits = contradicted if design.simple else math.floor(design.mean(wrong) * size + 1e-9)
+    allowed = design.mean(rounding_steps(tally, scale)[end] / 2)
+    return Certainties(design.rows, contradicted, binomial_p(hits, size, allowed))
+
+
 def calibration_estimates(tally: Tally, scale: Scale, reliability: Reliability) -> Estimates:
     found = {
         name: Estimate.undefined(METRICS[name]) for name in ("calibration_slope", "calibration_intercept")
     }
     if tally.both_classes:
-
-        def log_odds(scores: Array) -> Array:
-            return logit(clipped(scale.probability(scores)))
-
+        log_odds = log_odds_of(tally, scale)
         for name, free in (("calibration_slope", 2), ("calibration_intercept", 1)):
             if (free == 1 or _overlap(tally, log_odds)) and (fit := _recalibrate(tally, log_odds, free)):
                 found[name] = wald_interval(fit, tally.design)
@@ -159,18 +202,18 @@ def _newton(
     moments: Callable[[Array], Array], beta: Array, free: int, tolerance: float
 ) -> tuple[Array, Array] | None:
     """The maximum over the first `free` coefficients, and the inverse information there."""
-    beta, sums = beta.copy(), moments(beta)
+    beta, found = beta.copy(), moments(beta)
     for _ in range(200):
-        information = sums[[[2, 3], [3, 4]]][:free, :free]
+        information = found[[[2, 3], [3, 4]]][:free, :free]
         if not np.linalg.det(information) > 1e-13 * information.diagonal().prod() > 0:
             return None
         inverse = np.linalg.inv(information)
-        step = np.append(inverse @ sums[:free], 0)[:2]
+        step = np.append(inverse @ found[:free], 0)[:2]
         if np.abs(step).max() < tolerance * max(1, np.abs(beta).max()):
             return beta + step, inverse
         step /= max(1, np.abs(step).max() / (2 + np.abs(beta).max()))
-        climb = sums[:2] @ step
-        while (sums := moments(beta + step))[:2] @ step < -climb / 2 and np.abs(step).max() > tolerance:
+        climb = found[:2] @ step
+        while (found := moments(beta + step))[:2] @ step < -climb / 2 and np.abs(step).max() > tolerance:
             step, climb = step / 2, climb / 2  # it overshot the maximum
         beta += step
     return None

@@ -47,6 +47,15 @@ def mcnemar_p(wins: int, losses: int) -> float:
     return min(2 * _lower_tail(fewer, n / 2, n / 4, mass, lambda k: k / (n - k + 1)), 1.0)
 
 
+def binomial_p(hits: int, rows: int, share: float) -> float:
+    """One-sided exact test that hits are commoner than `share`; 1 where they are not."""
+    if hits <= rows * share:
+        return 1.0
+    odds, mass = share / (1 - share), _log_binomial(hits, rows, share)
+    misses, variance = rows * (1 - share), rows * share * (1 - share)
+    return _lower_tail(rows - hits, misses, variance, mass, lambda k: odds * k / (rows - k + 1))
+
+
 def fisher_p(hits: int, rows: int, other_hits: int, other_rows: int) -> float:
     """One-sided Fisher test that the first share of hits is the lower one; 1 where it is not."""
     if hits * other_rows >= other_hits * rows:

@@ -18,6 +18,7 @@ from .distributions import quantile
 Influence = Callable[[], Array]  # each row's influence, worked out only when groups or a pairing need it
 
 ONE_GROUP = "the rows that it rests on all belong to one group"
+UNBOUNDED = "the rows or groups are too few to bound it"
 NO_SPREAD = 1e-30  # a variance that is only rounding
 _LARGEST_SIZE = 1e15  # past which an interval would be narrower than a float can tell
 FEW_ROWS = 40  # in a class, below which DeLong's interval is too narrow
@@ -37,6 +38,12 @@ class Estimate:
     one_row_variance: float = 0.0  # what one changed row would add; a paired difference always keeps it
     bias: float = 0.0  # about how much too high the value is, on average
     influence: Influence | None = None
+
+    def __post_init__(self) -> None:
+        """An interval has two finite ends, or else there is none."""
+        if self.method and not math.isfinite(self.high - self.low):
+            for name, value in (("low", math.nan), ("high", math.nan), ("method", ""), ("reason", UNBOUNDED)):
+                object.__setattr__(self, name, value)
 
     @classmethod
     def undefined(cls, metric: Metric) -> "Estimate":

@@ -5,6 +5,7 @@ with half a row added to each cell. For a proportion of independent rows that si
 denominator; the half rows keep it finite when a cell is empty.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +16,8 @@ from .catalogue import Metric
 from .counts import Counts, gradient
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, Estimates, Influence, method_name, wilson
+
+_WIDEST = np.log(1e9)  # a ratio that may be a billion times as large is not bounded at all
 
 
 class Linearised:
@@ -84,6 +87,7 @@ class Linearised:
                 wilson((value - bottom) / (top - bottom), size, critical)
             )
             half = critical * np.sqrt(variance) / padded  # a ratio's interval is symmetric in its logarithm
+            half[half > _WIDEST] = np.inf
             low, high = np.where(np.isinf(top), padded * np.exp([-half, half]), ends)
         table = np.stack(
             [value, np.clip(low, bottom, value), np.clip(high, value, top), size, one_row_variance], axis=-1
@@ -106,9 +110,9 @@ def _method(metric: Metric, design: Design) -> str:
 
 def _estimate(metric: Metric, method: str, influence: Influence, *numbers: float) -> Estimate:
     value, low, high, size, one_row_variance = numbers
-    if value != value:
+    if not math.isfinite(value):
         return Estimate.undefined(metric)
-    if low != low:
+    if math.isnan(low):
         return Estimate(value, reason=ONE_GROUP, influence=influence)
     return Estimate(
         value, low, high, method, size=size, one_row_variance=one_row_variance, influence=influence

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from reportgen.stats.catalogue import METRICS
+from reportgen.stats.intervals import UNBOUNDED
 
 from .samples import TASKS, draw, entries
 
@@ -72,3 +73,12 @@ def test_every_interval_is_sound(task, shape, design):
     found = sample.evaluate_fully(**{"thresholds": [0.5, 0, 1]} if untunable else {})
     json.dumps(found, allow_nan=False)
     assert not list(faults(found))
+
+
+@pytest.mark.parametrize("rows", [3, 300, 30_000])
+def test_two_groups_and_an_empty_cell_give_no_endless_interval(rows):
+    sample = replace(draw("binary", 4), truth=np.array([0, 1, 0, 1]), scores=np.array([[0.9, 0.1, 0.1, 0.1]]))
+    found = sample.having(count=rows * np.array([4, 1, 8, 8]), group=np.array([1, 1, 0, 1])).evaluate()
+    json.dumps(found, allow_nan=False)
+    assert not list(faults(found))
+    assert found["models"][0]["metrics"]["lr_positive"]["reason"] == UNBOUNDED
