@@ -44,19 +44,29 @@ class Departure(NamedTuple):
     fault: Fault | None  # the departure that is sizeable and this part's own, whatever `p` is
 
 
-def departures(forecast: Forecast, part: Array, parts: int) -> list[Departure]:
+def departures(
+    forecast: Forecast, part: Array, parts: int, tolerance: float = OFFSET_TOLERANCE
+) -> list[Departure]:
     """Each part against all other rows. `part` numbers the part of every row, from 0."""
     levels = forecast.levels
     count = len(levels.rate)
-    index = part.astype(index_type(parts * count)) * count + levels.of_row
+    part = part.astype(index_type(parts * count))
+    index = part * count + levels.of_row
     mass, events = (table.reshape(parts, count) for table in forecast.tables(index, parts * count))
     own = _Fit.of(forecast, mass, events)
     rest = _Fit.of(forecast, *(np.maximum(table.sum(0) - table, 0) for table in (mass, events)))
-    evidence = own.deviance + rest.deviance
+    overlap = _overlap(forecast.levels.variance, own.mass, rest.mass)
+    evidence = (own.deviance + rest.deviance) / forecast.fitting_effect
+    evidence[:, 0] /= overlap
+    own = own._replace(offset=own.offset / overlap)
+    rest = rest._replace(offset=rest.offset / overlap)
     if not (forecast.design.simple and forecast.outcome.dtype == bool):
         evidence = _allow_for_design(evidence, forecast, part, own, rest)
     stated = _stated_rates(forecast, part, mass.sum(1))
-    return [_judge(forecast, own.of_part(i), rest.of_part(i), evidence[i], stated[i]) for i in range(parts)]
+    return [
+        _judge(forecast, own.of_part(i), rest.of_part(i), evidence[i], stated[i], tolerance)
+        for i in range(parts)
+    ]
 
 
 def faulty_parts(
@@ -116,6 +126,16 @@ class _Fit(NamedTuple):
 
     def of_part(self, number: int) -> "_Fit":
         return _Fit(*(values[number] for values in self))
+
+
+def _overlap(variance: Array, own: Array, rest: Array) -> Array:
+    """The share of a part's offset that recalibration leaves, which is less where it fills its levels.
+
+    Past a half this is not made up for: a part that is a range of scores is a matter for calibration.
+    """
+    within = np.nan_to_num(ratio(own * rest, own + rest)) @ variance
+    overall = ratio((own @ variance) * (rest @ variance), (own + rest) @ variance)
+    return np.asarray(np.clip(np.nan_to_num(ratio(within, overall), nan=1), 0.5, 1))
 
 
 def _deviance(trials: Array, hits: Array, log_odds: Array) -> Array:
@@ -197,7 +217,9 @@ def _stated_rates(forecast: Forecast, part: Array, mass: Array) -> Array:
     return np.column_stack([ratio(stated, mass), ratio(stated.sum() - stated, mass.sum() - mass)])
 
 
-def _judge(forecast: Forecast, own: _Fit, rest: _Fit, evidence: Array, stated: Array) -> Departure:
+def _judge(
+    forecast: Forecast, own: _Fit, rest: _Fit, evidence: Array, stated: Array, tolerance: float
+) -> Departure:
     levels, mass = forecast.levels, float(own.mass.sum())
     share, offset = mass / forecast.design.total, float(own.offset - rest.offset)
     slope = math.nan
@@ -216,7 +238,7 @@ def _judge(forecast: Forecast, own: _Fit, rest: _Fit, evidence: Array, stated: A
     if (own.deviance + rest.deviance).sum() <= _LEAST_GAIN * average_variance * mass * (1 - share):
         return found
     sure_share = 1 - 2 / np.sqrt(np.maximum(evidence, 4))  # of an effect, two standard errors short of it
-    shifted = abs(offset) * sure_share[0] > OFFSET_TOLERANCE and _owns_offset(forecast, own, rest, stated)
+    shifted = abs(offset) * sure_share[0] > tolerance and _owns_offset(forecast, own, rest, stated)
     weaker = (1 - slope) * sure_share[1] > SLOPE_TOLERANCE and (share <= _MOST or own.slope < 0.5)
     if weaker and (not shifted or slope < 0.5 or evidence[1] > evidence[0]):
         return found._replace(fault=Fault.WEAKER)

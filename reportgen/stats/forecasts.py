@@ -47,6 +47,11 @@ class Forecast:
     design: Design
     stated: Array | None = None  # the outcome's probability, where the model gives one
     by_class: bool = False  # the cells are the two true classes, since the model gives labels only
+    fitting_effect: float = 1.0  # how much the luck of the training rows adds to every variance
+
+    def fitted_on(self, rows: int) -> "Forecast":
+        """The forecast of a model that learned from this many rows, whose noise is no fault of its own."""
+        return replace(self, fitting_effect=1 + self.design.rows / rows)
 
     def take(self, rows: Array) -> "Forecast":
         stated = None if self.stated is None else self.stated[rows]
