@@ -19,16 +19,19 @@ _COLUMNS = ("model scope threshold class slice_by slice metric value low high me
 _NUMBERS = ("threshold", "value", "low", "high")
 
 
-def evaluate(config: ConfigSource, data: Any = None, *, trust_pickle: bool = False) -> "Report":
+def evaluate(
+    config: ConfigSource, data: Any = None, *, reference: Any = None, trust_pickle: bool = False
+) -> "Report":
     """Measure the models of a config, which is a path or a mapping.
 
-    `data` is a DataFrame that stands in for `dataset.path`. A wrong config or table raises `ReportgenError`.
+    `data` and `reference` are DataFrames that stand in for `dataset.path` and `reference.path`.
+    A wrong config or table raises `ReportgenError`.
     """
     if not isinstance(config, str | os.PathLike | Mapping):
         raise ReportgenError(
             f"config: this should be a path or a mapping, not a {type(config).__name__}. A table goes second."
         )
-    return Report(evaluation_of(config, data, trust_pickle))
+    return Report(evaluation_of(config, data, trust_pickle, reference))
 
 
 class Report:

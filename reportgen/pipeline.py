@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .errors import ReportgenError
+
 if TYPE_CHECKING:
     from .predictions import Surface
     from .results import Results
@@ -20,7 +22,9 @@ class Evaluation:
     inputs: list[Path]
 
 
-def evaluation_of(source: ConfigSource, data: Any = None, trust_pickle: bool = False) -> Evaluation:
+def evaluation_of(
+    source: ConfigSource, data: Any = None, trust_pickle: bool = False, reference: Any = None
+) -> Evaluation:
     # Imported here, so that the process that draws never pays for them.
     from .config import load_config
     from .evaluation import assess
@@ -31,9 +35,13 @@ def evaluation_of(source: ConfigSource, data: Any = None, trust_pickle: bool = F
     if type(data).__module__.startswith("pyspark.sql"):
         from .sources.spark import load_from_spark
 
+        if reference is not None:
+            raise ReportgenError(
+                "reference: this is not available for a Spark DataFrame. Save both as Parquet."
+            )
         predictions = load_from_spark(config, data)
     else:
-        predictions = load_predictions(config, data, trust_pickle)
+        predictions = load_predictions(config, data, trust_pickle, reference)
     release_memory()
     surfaces = [model.surface for model in predictions.models]
     return Evaluation(

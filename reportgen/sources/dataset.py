@@ -1,24 +1,26 @@
 """One table read into checked arrays: its truth, its design and the loaded models' outputs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen import limits
 from reportgen.config import Config
-from reportgen.config.schema import slicing_name
 from reportgen.errors import ReportgenError, quoted, suggestion
-from reportgen.labels import canonical, implied_pair
+from reportgen.labels import implied_pair
 from reportgen.predictions import Coded, Output
 from reportgen.stats.arrays import Array
 from reportgen.stats.design import Design
 
 from . import sampling
 from .classes import Classes, Seen, match, read_labels
-from .gaps import take, usable_rows
+from .column_roles import FileKind
+from .gaps import LeftOut, Places, take, usable_rows
 from .models.loaded import Loaded
 from .plan import Plan
+from .reference import read_below
 from .roles import Roles
 from .tables.column import Column
 from .tables.joins import rows_by_id
@@ -26,12 +28,19 @@ from .tables.table import Table
 from .truth import ManyLabels, OneLabel
 
 Columns = dict[str, Column]
-Ids = Callable[[list[int]], list[str]]
+
+
+class Division(NamedTuple):
+    """Which of the used rows serve what."""
+
+    evaluated: Array | None  # None if all are
+    reference: Array | None = None
+    training: Array | None = None  # the very array `reference`, where a model is fitted on that
 
 
 @dataclass
 class Rows:
-    """The rows that are used. Every array has one entry for each of them."""
+    """The rows that are used, a reference's included. Every array has one entry for each of them."""
 
     classes: Classes
     truth: Array
@@ -40,40 +49,59 @@ class Rows:
     kept: Array | None  # where each row is in the table; None if all are used
     weight_unit: float
     read: int
-    dropped: int
-    weightless: int
+    left_out: LeftOut
     fold: Coded | None
     holdout: Array | None  # the user's own split
-    slicings: dict[str, list[Coded]]
-    features: Columns  # of all the table's rows
-    ids: Ids | None
+    reference: Array | None
+    columns: Columns  # of all the table's rows
+    everywhere: Collection[str]  # the columns that a reference's rows have too
+
+    def division(self) -> Division:
+        """As the data marks it, before any rows are drawn for fitting."""
+        if self.reference is None:
+            return Division(None if self.holdout is None else np.flatnonzero(self.holdout))
+        evaluated = ~self.reference if self.holdout is None else self.holdout
+        return Division(np.flatnonzero(evaluated), np.flatnonzero(self.reference))
 
 
 class Reader:
-    """Reads the dataset or, with `folds_only`, a file of out-of-fold predictions that is laid out like it."""
+    """Reads the dataset, or a file of out-of-fold predictions that is laid out like it.
 
-    def __init__(self, config: Config, table: Table, own_tables: dict[int, Table], folds_only: bool) -> None:
-        self._config, self._table, self._own_tables = config, table, own_tables
+    `own_tables` hold the columns of single models, and `reference` the reference's rows.
+    """
+
+    def __init__(
+        self,
+        config: Config,
+        table: Table,
+        own_tables: dict[int, Table],
+        reference: Table | None = None,
+        file: FileKind = "data",
+    ) -> None:
+        self._config, self._table, self._own_tables, self._reference = config, table, own_tables, reference
         here = [i for i, model in enumerate(config.all_models) if model.loaded and i not in own_tables]
-        self._plan = Plan(config, table, here, folds_only)
-        self.roles = self._plan.roles
-        if bare := [index for index, names in self._plan.models.items() if names.bare]:
-            known = self._known_classes(table.read(self._label_names(), ()))
+        self.plan = Plan(config, table, here, file)
+        self.roles = self.plan.roles
+        if bare := [index for index, names in self.plan.models.items() if names.bare]:
+            labels = table.read(self._label_names(), ())
+            known = self._known_classes(labels | self._with_reference(labels, labels))
             for index in bare:
-                self._plan.models[index].scores = self.roles.named_after(known, index)
+                self.plan.models[index].scores = self.roles.named_after(known, index)
 
-    def read(self, features: Sequence[str] = (), saved: Sequence[Seen] = ()) -> Rows:
-        """`features` are the columns to fit on, and `saved` the classes of the models that come fitted."""
-        config = self._config
-        columns = self._plan.read(features)
+    def read(self, saved: Sequence[Seen] = ()) -> Rows:
+        """`saved` are the classes of the models that come fitted."""
+        own = self.plan.read()
+        everywhere = self.plan.of_reference(self._reference) if self._reference else list(own)
+        columns = own | self._with_reference(own, everywhere)
+        size, own_size = len(columns[everywhere[0]]), len(own[everywhere[0]])
         labels = self._labels(columns)
-        loaded = self._loaded(columns)
-        design, weight_unit = self._design(columns)
-        holdout = self._holdout(columns)
+        loaded = {i: Loaded(self._config, i, names, columns) for i, names in self.plan.models.items()}
+        loaded |= {i: self._joined(i, table, own, columns) for i, table in self._own_tables.items()}
+        design, weight_unit = self._design(columns, size)
+        places = self._places(own, own_size, size)
 
-        gaps = labels.gaps + [gap for model in loaded.values() for gap in model.gaps]
-        drop = config.dataset.missing == "drop"
-        kept, dropped, weightless = usable_rows(design, gaps, holdout, drop, self._table.name)
+        drop, gaps = self._config.dataset.missing == "drop", {i: model.gaps for i, model in loaded.items()}
+        kept, left_out = usable_rows(design, labels.gaps, gaps, places, drop, self._table.name)
         classes, truth, outputs = labels.settle(loaded, saved, kept, design.count)
         return Rows(
             classes=classes,
@@ -82,37 +110,44 @@ class Reader:
             outputs=outputs,
             kept=kept,
             weight_unit=weight_unit,
-            read=design.rows,
-            dropped=dropped,
-            weightless=weightless,
-            fold=self._fold(columns, kept),
-            holdout=None if holdout is None else take(holdout, kept),
-            slicings=self._slicings(columns, kept),
-            features={name: columns[name] for name in features},
-            ids=self._ids(columns, kept),
+            read=own_size if design.count is None else int(design.count[:own_size].sum()),
+            left_out=left_out,
+            fold=self._fold(own, kept, size),
+            holdout=None if places.holdout is None else take(places.holdout, kept),
+            reference=None if places.reference is None else take(places.reference, kept),
+            columns=columns,
+            everywhere=set(everywhere),
         )
 
+    def _with_reference(self, columns: Columns, names: Iterable[str]) -> Columns:
+        if self._reference is None:
+            return {}
+        return read_below(columns, self._reference, names, self._config.where("reference"))
+
     def _labels(self, columns: Columns) -> OneLabel | ManyLabels:
-        if target := self._plan.target:
+        if target := self.plan.one("target"):
             return OneLabel(self._config, columns[target])
-        return ManyLabels({label: columns[name] for label, name in self._plan.targets.items()})
+        return ManyLabels({label: columns[name] for label, name in self.plan.targets.items()})
 
-    def _loaded(self, columns: Columns) -> dict[int, Loaded]:
-        here = {i: Loaded(self._config, i, names, columns) for i, names in self._plan.models.items()}
-        return here | {i: self._joined(i, table, columns) for i, table in self._own_tables.items()}
-
-    def _joined(self, index: int, table: Table, columns: Columns) -> Loaded:
-        roles = Roles(self._config, table, [index])
+    def _joined(self, index: int, table: Table, own: Columns, columns: Columns) -> Loaded:
+        """A reference either has the model's columns itself, or is joined to its file as the dataset is."""
+        roles, ours = Roles(self._config, table, [index]), self.plan.one("id")
         key = roles.claim(self._config.dataset.id, "dataset", "id")
-        assert key and self._plan.id
+        assert key and ours
         names = roles.model_columns()[index]
         if names.bare:
             names.scores = roles.named_after(self._known_classes(columns), index)
-        own = table.read([key, *names.labels, *names.numeric], names.numeric)
-        return Loaded(self._config, index, names, own, rows_by_id(columns[self._plan.id], own[key]))
+        answers = [*names.labels, *names.numeric]
+        theirs = table.read([key, *answers], names.numeric)
+        if self._reference and (any(map(self._reference.has, answers)) or not self._reference.has(ours)):
+            order = rows_by_id(own[ours], theirs[key])
+            both = self._with_reference(theirs, answers)
+            below = np.arange(len(order), len(both[answers[0]]))
+            return Loaded(self._config, index, names, both, np.concatenate([order, below]))
+        return Loaded(self._config, index, names, theirs, rows_by_id(columns[ours], theirs[key]))
 
     def _label_names(self) -> list[str]:
-        return list(filter(None, [self._plan.target, *self._plan.predictions]))
+        return list(filter(None, [self.plan.one("target"), *self.plan.predictions]))
 
     def _known_classes(self, columns: Columns) -> list[str]:
         """The classes after which the columns of a bare {class} may be named."""
@@ -121,44 +156,41 @@ class Reader:
         labels = [label for name in self._label_names() for label in read_labels(columns[name]).names]
         return [*labels, *(implied_pair(labels) or ())]
 
-    def _design(self, columns: Columns) -> tuple[Design, float]:
+    def _design(self, columns: Columns, size: int) -> tuple[Design, float]:
         """With the unit of its weights."""
-        plan, size = self._plan, len(next(iter(columns.values())))
-        count = sampling.read_counts(columns[plan.count]) if plan.count else None
-        weight, unit = sampling.read_weights(columns[plan.weight]) if plan.weight else (None, 1.0)
-        group = sampling.read_groups(columns[plan.group]) if plan.group else None
+        counts, weights, groups = self.plan.one("count"), self.plan.one("weight"), self.plan.one("group")
+        count = sampling.read_counts(columns[counts]) if counts else None
+        weight, unit = sampling.read_weights(columns[weights]) if weights else (None, 1.0)
+        group = sampling.read_groups(columns[groups]) if groups else None
         return Design(size, self._config.confidence_level, count, weight, group), unit
 
-    def _holdout(self, columns: Columns) -> Array | None:
-        name, split = self._plan.split, self._config.split
-        if not (name and split and split.test):
+    def _places(self, own: Columns, own_size: int, size: int) -> Places:
+        config, name = self._config, self.plan.one("split")
+        reference = np.arange(size) >= own_size if self._reference else None
+        if not (name and config.split and config.split.test):
+            return Places(own_size, None, reference)
+        parts = sampling.read_categories(own[name], "part", limits.SLICES)
+
+        def marked(value: str, *key: str) -> Array:
+            if (found := match(value, parts.names)) is None:
+                raise ReportgenError(
+                    f"{config.where(*key)}: no row has {quoted(value)} in the column {quoted(name)}. "
+                    + suggestion(value, parts.names, "values")
+                )
+            return np.pad(parts.codes == parts.names.index(found), (0, size - own_size))
+
+        holdout = marked(config.split.test, "split", "test")
+        if config.reference and config.reference.value:
+            reference = marked(config.reference.value, "reference", "value")
+            if (reference & holdout).any():
+                raise ReportgenError(
+                    f"{config.where('reference', 'value')}: these are the evaluated rows (split.test). Name "
+                    "the value of earlier ones."
+                )
+        return Places(own_size, holdout, reference)
+
+    def _fold(self, own: Columns, kept: Array | None, size: int) -> Coded | None:
+        if not (name := self.plan.one("fold")):
             return None
-        parts = sampling.read_categories(columns[name], "part", limits.SLICES)
-        if (test := match(split.test, parts.names)) is None:
-            raise ReportgenError(
-                f"{self._config.where('split', 'test')}: no row has {quoted(split.test)} in the column "
-                f"{quoted(name)}. {suggestion(split.test, parts.names, 'values')}"
-            )
-        return np.asarray(parts.codes == parts.names.index(test))
-
-    def _fold(self, columns: Columns, kept: Array | None) -> Coded | None:
-        name = self._plan.fold
-        return _kept(sampling.read_categories(columns[name], "fold", limits.FOLDS), kept) if name else None
-
-    def _slicings(self, columns: Columns, kept: Array | None) -> dict[str, list[Coded]]:
-        return {
-            slicing_name([part.column for _, part in parts]): [
-                _kept(sampling.read_slice(columns[name], part), kept) for name, part in parts
-            ]
-            for parts in self._plan.slices
-        }
-
-    def _ids(self, columns: Columns, kept: Array | None) -> Ids | None:
-        if not self._plan.id:
-            return None
-        ids = columns[self._plan.id]
-        return lambda rows: [canonical(ids.cell(row if kept is None else kept[row])) for row in rows]
-
-
-def _kept(coded: Coded, kept: Array | None) -> Coded:
-    return coded if kept is None else coded.take(kept)
+        codes, names = sampling.read_categories(own[name], "fold", limits.FOLDS)
+        return Coded(take(np.pad(codes, (0, size - len(codes)), constant_values=-1), kept), names)

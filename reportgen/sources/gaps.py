@@ -1,6 +1,6 @@
 """Rows that lack a label or a prediction, or that count for nothing: refused, or left out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,21 +21,64 @@ class Gap(NamedTuple):
     order: Array | None = None  # the column's row for each row of the dataset, if it is in another file
 
 
-class Usable(NamedTuple):
-    kept: Array | None = None  # None if every row is used
-    dropped: int = 0
+class LeftOut(NamedTuple):
+    """The rows that are not used, as counted by `dataset.count`."""
+
+    dropped: int = 0  # for lack of a label or a prediction
     weightless: int = 0
+    dropped_from_reference: int = 0
+    unanswered: Mapping[int, float] = {}  # by model: the mass of evaluated rows that lack only a prediction
 
 
-def usable_rows(design: Design, gaps: Sequence[Gap], holdout: Array | None, drop: bool, name: str) -> Usable:
-    if not gaps and (design.mass is None or design.mass.all()):
-        return Usable()
-    counted = np.ones(design.size, bool) if design.mass is None else design.mass > 0
-    lacking = np.zeros(design.size, bool)
+class Places(NamedTuple):
+    """Which of the table's rows are what. None is no row for the reference, and any row for the holdout."""
+
+    own: int  # the dataset's rows; any below them come from the reference's file
+    holdout: Array | None
+    reference: Array | None
+
+
+def usable_rows(
+    design: Design,
+    labels: Sequence[Gap],
+    models: Mapping[int, Sequence[Gap]],
+    places: Places,
+    drop: bool,
+    name: str,
+) -> tuple[Array | None, LeftOut]:
+    """The rows that are kept (None if all are), and an account of the others."""
+    if not labels and not any(models.values()) and (design.mass is None or design.mass.all()):
+        return None, LeftOut()
+    everything = np.ones(design.size, bool)
+    counted = everything if design.mass is None else design.mass > 0
+    own = np.arange(design.size) < places.own
+    reference = ~everything if places.reference is None else places.reference
+    evaluated = own if places.holdout is None else places.holdout
+    unlabelled = _lacking(labels, counted, drop)
+    # Training rows need no loaded prediction.
+    silent = {
+        index: _lacking(gaps, counted & (evaluated | reference), drop) for index, gaps in models.items()
+    }
+    lacking = np.logical_or.reduce([unlabelled, *silent.values()])
+    if not (counted & ~lacking & own).any():
+        reason = "lacks a label or a prediction" if lacking.any() else "has a count or weight of 0"
+        raise ReportgenError(f"{name}: no row is left, since each {reason}. Check the config's column names.")
+
+    def part(rows: Array) -> Design:
+        return design.take(np.flatnonzero(rows))
+
+    return np.flatnonzero(counted & ~lacking), LeftOut(
+        dropped=part(lacking & own).rows,
+        weightless=part(~counted & own).rows,
+        dropped_from_reference=part(lacking & reference).rows,
+        unanswered={index: part(rows & evaluated & ~unlabelled).total for index, rows in silent.items()},
+    )
+
+
+def _lacking(gaps: Sequence[Gap], needed: Array, drop: bool) -> Array:
+    lacking = np.zeros(len(needed), bool)
     for column, what, empty, order in gaps:
-        here = take(empty, order) & counted
-        if what == "prediction" and holdout is not None:
-            here &= holdout  # training rows need no loaded prediction
+        here = take(empty, order) & needed
         if not drop:
             column.refuse_missing(
                 here if order is None else np.bincount(order, here) > 0,
@@ -43,11 +86,7 @@ def usable_rows(design: Design, gaps: Sequence[Gap], holdout: Array | None, drop
                 "Fill it in, or set dataset.missing: drop to leave such rows out.",
             )
         lacking |= here
-    kept = np.flatnonzero(counted & ~lacking)
-    if not len(kept):
-        reason = "lacks a label or a prediction" if lacking.any() else "has a count or weight of 0"
-        raise ReportgenError(f"{name}: no row is left, since each {reason}. Check the config's column names.")
-    return Usable(kept, *(design.take(np.flatnonzero(out)).rows for out in (lacking, ~counted)))
+    return lacking
 
 
 def take(values: Array, rows: Array | None) -> Array:

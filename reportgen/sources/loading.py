@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pyarrow as pa
 
 from reportgen.config import Config, Model
@@ -13,7 +12,9 @@ from reportgen.labels import PLACEHOLDER
 from reportgen.predictions import File, ModelRun, Predictions, Sample, Task
 
 from .classes import display_names
-from .dataset import Reader, Rows
+from .dataset import Division, Reader, Rows
+from .describing import Describer
+from .gaps import take
 from .roles import expected_names
 from .tables.formats.base import Options
 from .tables.table import Table
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
     from .models.estimators import Estimators
 
 
-def load_predictions(config: Config, data: Any = None, trust_pickle: bool = False) -> Predictions:
-    """`data` is a DataFrame that stands in for `dataset.path`."""
+def load_predictions(
+    config: Config, data: Any = None, trust_pickle: bool = False, reference: Any = None
+) -> Predictions:
+    """`data` and `reference` are DataFrames that stand in for `dataset.path` and `reference.path`."""
     estimators = None
     if not all(model.loaded for model in config.all_models):
         from .models.estimators import Estimators
@@ -34,49 +37,68 @@ def load_predictions(config: Config, data: Any = None, trust_pickle: bool = Fals
     own_tables = {
         i: _open_own(config, i, model.path) for i, model in enumerate(config.all_models) if model.path
     }
-    reader = Reader(config, table, own_tables, folds_only=False)
-    rows = (
-        reader.read(estimators.feature_columns(reader.roles), estimators.saved_classes())
-        if estimators
-        else reader.read()
-    )
-    names = _model_names(config)
-    runs = {index: ModelRun(names[index], "loaded", output) for index, output in rows.outputs.items()}
-    labels = rows.classes.labels
-    task: Task = "multilabel" if config.dataset.multilabel else "binary" if len(labels) == 2 else "multiclass"
-    predictions = Predictions(
-        task,
-        labels,
-        display_names(config, labels),
-        rows.truth,
-        rows.design,
-        list(runs.values()),
-        rows.slicings,
-        rows.fold,
-        rows.ids,
-        rows.weight_unit,
-        rows.read,
-        rows.dropped,
-        rows.weightless,
-    )
-    evaluated = None if rows.holdout is None else np.flatnonzero(rows.holdout)
-    made: dict[int, ModelRun] = {}
+    earlier = _open_reference(config, reference)
+    reader = Reader(config, table, own_tables, earlier)
+    reader.plan.choose(estimators.feature_columns(reader.roles) if estimators else ())
+    rows = reader.read(estimators.saved_classes() if estimators else ())
+    names, division = _model_names(config), rows.division()
+    _refuse_empty(config, division)
+    runs: dict[int, ModelRun] = {}
     if estimators:
-        evaluated, made = estimators.run(rows, names)
-    if evaluated is not None:
-        if not len(evaluated):
-            raise ReportgenError(
-                f"{config.where('split')}: no usable row is in the holdout. Check the split."
-            )
-        predictions = predictions.take(evaluated)
-    runs = dict(zip(runs, predictions.models)) | made
+        division, runs = estimators.run(rows, names)
+    runs |= {index: _loaded_run(names[index], rows, index, division) for index in rows.outputs}
     read = {"data": table} | {f"predictions of {names[index]}": own for index, own in own_tables.items()}
+    if earlier:
+        read["reference"] = earlier
     if config.cross_validation and config.cross_validation.path:
         read["folds"], folds = _read_folds(config, config.cross_validation.path, rows)
         runs |= {index: replace(runs[index], folds=sample) for index, sample in folds.items()}
+    predictions = _evaluated(config, rows, division, [runs[index] for index in sorted(runs)])
+    predictions = Describer(config, reader.plan, rows, division).describe(predictions)
     hashed = [File(role, each.name, each.sha256()) for role, each in read.items()]
-    hashed += estimators.files(names) if estimators else []
-    return replace(predictions, models=[runs[index] for index in sorted(runs)], files=hashed)
+    return replace(predictions, files=hashed + (estimators.files(names) if estimators else []))
+
+
+def _loaded_run(name: str, rows: Rows, index: int, division: Division) -> ModelRun:
+    whole = Sample(rows.truth, rows.outputs[index], rows.design)
+    output = whole.output if division.evaluated is None else whole.output.take(division.evaluated)
+    reference = None if division.reference is None else whole.take(division.reference)
+    return ModelRun(name, "loaded", output, reference=reference)
+
+
+def _evaluated(config: Config, rows: Rows, division: Division, models: list[ModelRun]) -> Predictions:
+    labels, chosen = rows.classes.labels, division.evaluated
+    task: Task = "multilabel" if config.dataset.multilabel else "binary" if len(labels) == 2 else "multiclass"
+    design = rows.design if chosen is None else rows.design.take(chosen)
+    share = 1.0
+    if rows.holdout is None and division.training is not None:  # a drawn holdout has its share of the gaps
+        share = design.total / (design.total + rows.design.take(division.training).total)
+    return Predictions(
+        task,
+        labels,
+        display_names(config, labels),
+        take(rows.truth, chosen),
+        design,
+        models,
+        fold=rows.fold.take(chosen) if rows.fold and chosen is not None else rows.fold,
+        weight_unit=rows.weight_unit,
+        rows_read=rows.read,
+        dropped=rows.left_out.dropped,
+        weightless=rows.left_out.weightless,
+        unanswered={
+            model.name: share * rows.left_out.unanswered.get(index, 0) for index, model in enumerate(models)
+        },
+    )
+
+
+def _refuse_empty(config: Config, division: Division) -> None:
+    if division.evaluated is not None and not len(division.evaluated):
+        raise ReportgenError(f"{config.where('split')}: no usable row is in the holdout. Check the split.")
+    if division.reference is not None and not len(division.reference):
+        raise ReportgenError(
+            f"{config.where('reference')}: none of its rows is usable, since each lacks a label or a "
+            "prediction, or has a weight of 0. Check its columns."
+        )
 
 
 def release_memory() -> None:
@@ -117,27 +139,45 @@ def _open_dataset(config: Config) -> Table:
     if not dataset.path:
         raise ReportgenError(f"{where}: This key is missing. Name the file of labels.")
     here = [index for index, model in enumerate(config.all_models) if not model.path]
-    named = [dataset.target, dataset.id, dataset.count, dataset.weight, dataset.group]
-    named += [*(part.column for parts in config.slices for part in parts), *(dataset.features or ())]
-    expected = expected_names(config, here, *named)
+    expected = expected_names(config, "data", here)
     options = Options(expected, dataset.columns, dataset.encoding, dataset.sheet, dataset.classes or ())
     return Table.open(config, dataset.path, where, options)
 
 
+def _open_reference(config: Config, frame: Any) -> Table | None:
+    """None where there is no reference, or where its rows are among the dataset's."""
+    dataset, reference = config.dataset, config.reference
+    if reference and reference.value:
+        if frame is not None:
+            raise ReportgenError(
+                f"{config.where('reference', 'value')}: a table is given as the reference too. Keep one."
+            )
+        return None
+    if frame is not None:
+        return Table.of_frame(frame, "reference")
+    if reference is None:
+        return None
+    if not reference.path:
+        raise ReportgenError(f"{config.where('reference')}: give path (a file) or value (of split.column).")
+    expected = expected_names(config, "reference", range(len(config.all_models)))
+    options = Options(expected, dataset.columns, dataset.encoding, classes=dataset.classes or ())
+    return Table.open(config, reference.path, config.where("reference", "path"), options)
+
+
 def _open_own(config: Config, index: int, path: str) -> Table:
-    options = Options(expected_names(config, [index], config.dataset.id), encoding=config.dataset.encoding)
+    options = Options(expected_names(config, None, [index]), encoding=config.dataset.encoding)
     return Table.open(config, path, config.where(*config.model_key(index), "path"), options)
 
 
 def _read_folds(config: Config, path: str, rows: Rows) -> tuple[Table, dict[int, Sample]]:
-    expected = expected_names(config, rows.outputs, config.dataset.target)
+    expected = expected_names(config, "folds", rows.outputs)
     labels = rows.classes.labels
     options = Options(expected, encoding=config.dataset.encoding, classes=labels)
     table = Table.open(config, path, config.where("cross_validation", "path"), options)
     # The second file must keep to the classes of the first.
     settled = {"classes": labels, "positive": labels[1] if len(labels) == 2 else None}
     closed = config.model_copy(update={"dataset": config.dataset.model_copy(update=settled)})
-    folds = Reader(closed, table, {}, folds_only=True).read()
+    folds = Reader(closed, table, {}, file="folds").read()
     return table, {
         i: Sample(folds.truth, output, folds.design, folds.fold) for i, output in folds.outputs.items()
     }

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from reportgen import limits
-from reportgen.config import Config, Slice
+from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed
 from reportgen.labels import PLACEHOLDER, folded
 
 from .classes import match
+from .column_roles import ROLES, FileKind, Mention, RoleName, mentions
 from .roles import ModelColumns, Roles
 from .tables.column import Column
 from .tables.patterns import class_in
@@ -15,52 +16,88 @@ from .tables.table import Table
 
 
 class Plan:
-    """For the dataset or, with `folds_only`, a file of out-of-fold predictions that is laid out like it."""
+    """For the dataset, or for a file of out-of-fold predictions that is laid out like it."""
 
-    def __init__(self, config: Config, table: Table, models: Iterable[int], folds_only: bool) -> None:
+    def __init__(self, config: Config, table: Table, models: Iterable[int], file: FileKind) -> None:
         self.config, self.table = config, table
         self.roles = roles = Roles(config, table, models)
-        dataset, validation = config.dataset, config.cross_validation
+        dataset = config.dataset
         if dataset.multilabel:
             roles.require_match(dataset.target, "dataset", "target")
-        self.target = None if dataset.multilabel else roles.claim(dataset.target, "dataset", "target")
-        self.count, self.weight, self.group = (
-            roles.claim(getattr(dataset, key), "dataset", key) for key in ("count", "weight", "group")
-        )
-        fold = validation.fold if validation and bool(validation.path) == folds_only else None
-        self.fold = roles.claim(fold, "cross_validation", "fold")
-        self.id = None if folds_only else roles.claim(dataset.id, "dataset", "id")
-        split = config.split.column if config.split and not folds_only else None
-        self.split = roles.claim(split, "split", "column")
-        self.slices: list[list[tuple[str, Slice]]] = [
-            [(table.find(part.column, config.where("slices", index)), part) for part in parts]
-            for index, parts in enumerate([] if folds_only else config.slices)
-        ]
-        roles.sliced = [name for parts in self.slices for name, _ in parts]
+        self.mentions = {role: mentions(config, role, file) for role in ROLES}
+        self.spelt = {  # the header's spelling of each name that the config writes
+            mention.name: self._find(role, mention) for role in ROLES for mention in self.mentions[role]
+        }
         self.models: dict[int, ModelColumns] = roles.model_columns()
         self.targets = self._label_columns() if dataset.multilabel else {}
+        self.features: list[str] = []
+        self.inspected: list[str] = []
+
+    def named(self, role: RoleName) -> list[str]:
+        return [self.spelt[mention.name] for mention in self.mentions[role]]
+
+    def one(self, role: RoleName) -> str | None:
+        """The column of a role that has at most one."""
+        return next(iter(self.named(role)), None)
 
     @property
     def predictions(self) -> list[str]:
         """The columns of predicted labels."""
         return [name for names in self.models.values() for name in names.labels]
 
-    def read(self, features: Iterable[str]) -> dict[str, Column]:
-        """Every column that has a job, in one pass."""
-        sliced = [entry for parts in self.slices for entry in parts]
-        text = [self.target, *self.targets.values(), self.count, self.group, self.fold, self.split]
-        text += [self.id, *self.predictions]
-        text += [name for name, part in sliced if not part.bins]
-        numeric = [self.weight, *(name for names in self.models.values() for name in names.numeric)]
-        numeric += [name for name, part in sliced if part.bins]
-        numeric += features
-        wanted = list(filter(None, [*text, *numeric]))
-        return self.table.read(wanted, set(filter(None, numeric)) - set(text))
+    @property
+    def scores(self) -> list[str]:
+        return [name for names in self.models.values() for name in names.numeric]
+
+    @property
+    def searched(self) -> list[str]:
+        """The columns whose cells together make a row what it is."""
+        return list(dict.fromkeys([*self.inspected, *self.features]))
+
+    def choose(self, features: Iterable[str]) -> None:
+        """Settle the columns that are inspected, once the models have said what they are given."""
+        self.features = list(dict.fromkeys(features))
+        if self.config.inspect is None:
+            self.inspected = self.features if len(self.features) <= limits.INSPECTED else []
+        elif self.config.inspect == "all":
+            self.inspected = self.roles.unused()
+            if len(self.inspected) > limits.INSPECTED:
+                raise ReportgenError(
+                    f"{self.config.where('inspect')}: {len(self.inspected):,} columns are past the limit of "
+                    f"{limits.INSPECTED:,}. List those that matter."
+                )
+        else:
+            self.inspected = list(dict.fromkeys(self.named("inspect")))
+
+    def read(self) -> dict[str, Column]:
+        """Every column that is used, in one pass. The true labels come first."""
+        named = [mention for role in ROLES for mention in self.mentions[role]]
+        text = [*self.targets.values(), *(self.spelt[m.name] for m in named if not m.numeric)]
+        text += self.predictions
+        numeric = [*(self.spelt[m.name] for m in named if m.numeric), *self.scores, *self.searched]
+        return self.table.read([*text, *numeric], set(numeric) - set(text))
+
+    def of_reference(self, table: Table) -> list[str]:
+        """The columns to read from a reference's table: those it must have, and those that it may."""
+        required = [self.spelt[m.name] for role in ROLES for m in mentions(self.config, role, "reference")]
+        optional = [name for name in (*self.named("id"), *self.inspected) if table.has(name)]
+        names = [*self.targets.values(), *required, *self.predictions, *self.scores, *self.features]
+        return list(dict.fromkeys([*names, *optional]))
+
+    def _find(self, role: RoleName, mention: Mention) -> str:
+        if ROLES[role].claim == "job" or role == "inspect":
+            self.roles.refuse_target(mention.name, *mention.key)
+        column = self.table.find(mention.name, self.config.where(*mention.key))
+        if ROLES[role].claim == "job":
+            self.roles.jobs.setdefault(column, role)
+        elif ROLES[role].claim == "reserved":
+            self.roles.reserved.append(column)
+        return column
 
     def _label_columns(self) -> dict[str, str]:
         """Multilabel: the column of each label, in the order of `dataset.classes` or else of the file."""
         dataset, where = self.config.dataset, self.config.where("dataset", "target")
-        taken = {*self.roles.sliced, *self._reserved()}
+        taken = {*self.roles.reserved, *self._with_jobs()}
         found = self.roles.matching(dataset.target, taken, "dataset", "target")
         if dataset.classes:
             meant = {label: match(label, found) for label in dataset.classes}
@@ -86,7 +123,7 @@ class Plan:
             )
         return found
 
-    def _reserved(self) -> list[str]:
+    def _with_jobs(self) -> list[str]:
         """Columns with a job, but for those that a pattern as loose as a bare {class} has taken."""
         loose = any(PLACEHOLDER in (model.scores, model.prediction) for model in self.config.all_models)
         target = self.config.dataset.target

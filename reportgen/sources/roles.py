@@ -7,6 +7,7 @@ from reportgen.config import Config, Model
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import PLACEHOLDER, canonical, folded
 
+from .column_roles import ROLES, FileKind, mentions
 from .tables.patterns import class_in
 from .tables.table import Table
 
@@ -35,27 +36,41 @@ class Roles:
     def __init__(self, config: Config, table: Table, models: Iterable[int]) -> None:
         self.config, self.table, self.models = config, table, list(models)
         self.jobs: dict[str, str] = {}  # by column: the config key that names it
-        self.sliced: list[str] = []
+        self.reserved: list[str] = []  # no pattern takes these, although they have no job
         chosen = [config.all_models[index] for index in self.models]
         written = [config.dataset.target, *(text for m in chosen for text in (m.scores, m.prediction))]
         self._patterns = [text for text in written if isinstance(text, str) and PLACEHOLDER in text]
 
     def claim(self, name: str | None, *key: str | int) -> str | None:
-        """Give a column its job. Nothing but the target may be the target's column."""
+        """Give a model's column its job."""
         if name is None:
             return None
+        self.refuse_target(name, *key)
         column = self.table.find(name, self.config.where(*key))
-        if self.jobs.get(column) == "target" and key[-1] != "target":
-            raise ReportgenError(
-                f"{self.config.where(*key)}: {quoted(column)} is the target. Name another column."
-            )
-        self.jobs.setdefault(column, str(key[-1]) if key[0] != "split" else "split column")
+        self.jobs.setdefault(column, str(key[-1]))
         return column
+
+    def refuse_target(self, name: str, *key: str | int) -> None:
+        where = self.config.where(*key)
+        if self.jobs.get(column := self.table.find(name, where)) == "target":
+            raise ReportgenError(f"{where}: {quoted(column)} is the target. Name another column.")
+
+    def unused(self) -> list[str]:
+        """The columns with no job, but for copies of those that a model keeps in a file of its own."""
+        models = self.config.all_models
+        elsewhere = _model_names(model for model in models if model.path)
+        return [
+            column
+            for column in self.table.ordinary_columns
+            if column not in self.jobs
+            and self.table.has(column)
+            and not any(_names(written, column) for written in elsewhere)
+        ]
 
     def model_columns(self) -> dict[int, ModelColumns]:
         """Named columns are claimed first, so that patterns take only what is left."""
         found = {index: self._named(index, self.config.all_models[index]) for index in self.models}
-        taken = {*self.jobs, *self.sliced}
+        taken = {*self.jobs, *self.reserved}
         for index, columns in found.items():
             model, key = self.config.all_models[index], self.config.model_key(index)
             if model.prediction and PLACEHOLDER in model.prediction:
@@ -69,7 +84,7 @@ class Roles:
     def named_after(self, classes: Iterable[str], model: int) -> dict[str, str]:
         """The columns of a bare {class}: those named after a known class."""
         known = set(map(folded, classes))
-        taken = {*self.sliced, *(column for column, job in self.jobs.items() if job != "scores")}
+        taken = {*self.reserved, *(column for column, job in self.jobs.items() if job != "scores")}
         taken |= {column for column in self.table.header if folded(canonical(column)) not in known}
         return self.matching(PLACEHOLDER, taken, *self.config.model_key(model), "scores")
 
@@ -140,10 +155,27 @@ class Roles:
         )
 
 
-def expected_names(config: Config, models: Iterable[int], *others: str | None) -> list[str]:
-    """The column names and patterns by which a file's header is recognised."""
-    names = list(others)
-    for model in (config.all_models[index] for index in models):
+def expected_names(config: Config, file: FileKind | None, models: Iterable[int]) -> list[str]:
+    """The column names and patterns by which a file's header is recognised. None is a model's own file."""
+    dataset = config.dataset
+    if file is None:
+        names = [dataset.id] if dataset.id else []
+    else:
+        names = [dataset.target, *(m.name for role in ROLES for m in mentions(config, role, file))]
+        names += dataset.features or []
+    return list(dict.fromkeys([*names, *_model_names(config.all_models[index] for index in models)]))
+
+
+def _model_names(models: Iterable[Model]) -> list[str]:
+    names: list[str | None] = []
+    for model in models:
         names += [model.prediction, model.score, model.confidence]
         names += model.scores.values() if isinstance(model.scores, dict) else [model.scores]
-    return list(dict.fromkeys(filter(None, names)))
+    return list(filter(None, names))
+
+
+def _names(written: str, column: str) -> bool:
+    """Whether a name, or a pattern with more to it than {class}, stands for the column."""
+    if PLACEHOLDER in written:
+        return written != PLACEHOLDER and bool(class_in(written, column))
+    return folded(written) == folded(column)

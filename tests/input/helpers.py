@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.config import load_config
 from reportgen.errors import ReportgenError
+from reportgen.sources import load_predictions
 
 CLEAN = "y,s\n1,0.9\n0,0.2\n1,0.4\n0,0.6\n1,0.75\n"
 TABLE = pd.DataFrame({"y": [1, 0, 1, 0, 1], "s": [0.9, 0.2, 0.4, 0.6, 0.75]})
@@ -34,6 +36,14 @@ def from_text(content, model=None, dataset=None, name="d.csv", **config):
 
 def from_yaml(text):
     return reportgen.evaluate(write("c.yaml", text)).to_dict()
+
+
+def loaded(table, earlier=None, /, dataset=None, **config):
+    """What the evaluation is handed, for a table like those of `from_file` and perhaps a reference's."""
+    config = {"dataset": {"target": "y", **(dataset or {})}, **config}
+    config = config if "models" in config else {"model": {"score": "s"}} | config
+    table = None if table is None else pd.DataFrame(table)
+    return load_predictions(load_config(config), table, reference=earlier)
 
 
 def confusion(results):

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from reportgen.labels import canonical
-from reportgen.predictions import ModelRun
+from reportgen.predictions import ModelRun, Sample
 from reportgen.progress import announce
 from reportgen.sources.classes import Seen
-from reportgen.sources.dataset import Columns, Rows
+from reportgen.sources.dataset import Columns, Division, Rows
 from reportgen.stats.arrays import Array
 
 from .anatomy import feature_names, known_categories
@@ -33,24 +33,29 @@ class Applied:
         labels = self.renaming.classes(list(map(canonical, self.model.classes_)))
         return self.renaming.marked(Seen(labels, lambda _: self.where, column_names=True, saved=True))
 
-    def run(self, name: str, columns: Columns, rows: Rows, test: Array | None) -> ModelRun:
-        """`test` holds the evaluated rows, or is None for all."""
+    def run(self, name: str, columns: Columns, rows: Rows, division: Division) -> ModelRun:
         announce(f"Predicting with {name}")
-        model, classes = self.model, rows.classes
+        model, classes, own_names = self.model, rows.classes, feature_names(self.model)
         reading = replace(
             Reading.of(columns, rows.kept, None, as_written=True), known=known_categories(model)
         )
-        frame = Features({key: reading.feature(column) for key, column in columns.items()}, rows.kept).take(
-            test
-        )
-        if (own_names := feature_names(model)) is not None:
-            frame = frame.set_axis(own_names, axis="columns")
+        features = Features({key: reading.feature(column) for key, column in columns.items()}, rows.kept)
+
+        def given(chosen: Array | None) -> Any:
+            frame = features.take(chosen)
+            named = frame if own_names is None else frame.set_axis(own_names, axis="columns")
+            return with_learnt_categories(named, model)
+
         positions = np.array([classes.labels.index(classes.meaning(label)) for label in self.seen().labels])
         fitted = Fitted(model, positions, len(classes.labels), by_name=own_names is not None)
+        test, earlier, reference = division.evaluated, division.reference, None
         with blamed(self.where, "could not predict", self.notes, _TYPES_ADVICE):
-            frame = with_learnt_categories(frame, model)
+            frame = given(test)
             output = fitted.output(frame)
             surface = fitted.surface(frame, rows.truth if test is None else rows.truth[test])
-        return ModelRun(
-            name, "saved", output, type(model).__name__, list(columns), surface=surface, notes=self.notes
-        )
+            if earlier is not None:
+                reference = Sample(
+                    rows.truth[earlier], fitted.output(given(earlier)), rows.design.take(earlier)
+                )
+        run = ModelRun(name, "saved", output, type(model).__name__, list(columns))
+        return replace(run, surface=surface, notes=self.notes, reference=reference)

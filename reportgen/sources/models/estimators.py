@@ -2,26 +2,23 @@
 
 from typing import Any
 
-import numpy as np
-
 from reportgen.config import Config
-from reportgen.config.schema import Split
 from reportgen.errors import ReportgenError
 from reportgen.labels import tidy
-from reportgen.predictions import Coded, File, ModelRun
+from reportgen.predictions import File, ModelRun
 from reportgen.sources.classes import Seen
-from reportgen.sources.dataset import Columns, Rows
+from reportgen.sources.dataset import Columns, Division, Rows
 from reportgen.sources.roles import Roles
 from reportgen.sources.tables import files
 from reportgen.stats.arrays import Array
-from reportgen.wording import plural
 
-from . import classifiers, splits
+from . import classifiers
 from .anatomy import feature_names
 from .applying import Applied
 from .classifiers import blamed
+from .dividing import divide
 from .features import Features, Reading
-from .fitting import Fitter, natural_codes
+from .fitting import Fitter
 from .renaming import Renaming
 from .saved import open_model
 
@@ -85,17 +82,16 @@ class Estimators:
             )
         return [name for names in self._columns.values() for name in names]
 
-    def run(self, rows: Rows, names: list[str]) -> tuple[Array | None, dict[int, ModelRun]]:
-        """The evaluated rows (None: all), and each model's answers on them."""
-        test = None if rows.holdout is None else np.flatnonzero(rows.holdout)
-        runs = {}
+    def run(self, rows: Rows, names: list[str]) -> tuple[Division, dict[int, ModelRun]]:
+        """What each row served for, and each model's answers."""
+        division, runs = rows.division(), {}
         if self.to_fit:
-            train, test, fold = self._divide(rows)
+            division, fold = divide(self.config, rows)
             for index in self.to_fit:
-                runs[index] = self._fitter(index, names[index], rows, train).run(train, test, fold)
+                runs[index] = self._fitter(index, names[index], rows, division.training).run(division, fold)
         for index, saved in self.saved.items():
-            runs[index] = saved.run(names[index], self._own_columns(index, rows), rows, test)
-        return test, runs
+            runs[index] = saved.run(names[index], self._own_columns(index, rows), rows, division)
+        return division, runs
 
     def files(self, names: list[str]) -> list[File]:
         return [
@@ -120,54 +116,16 @@ class Estimators:
             )
 
     def _own_columns(self, index: int, rows: Rows) -> Columns:
-        return {name: rows.features[name] for name in self._columns[index]}
+        return {name: rows.columns[name] for name in self._columns[index]}
 
-    def _fitter(self, index: int, name: str, rows: Rows, train: Array) -> Fitter:
+    def _fitter(self, index: int, name: str, rows: Rows, train: Array | None) -> Fitter:
         given, columns = self.config.all_models[index].estimator, self._own_columns(index, rows)
         recipe = given.lower() if isinstance(given, str) and given.lower() in classifiers.NAMED else None
         reading = Reading.of(columns, rows.kept, train, as_written=not isinstance(given, str))
         features = Features({name: reading.feature(column) for name, column in columns.items()}, rows.kept)
         return Fitter(self.config, name, self._where(index), self.to_fit[index], recipe, rows, features)
 
-    def _divide(self, rows: Rows) -> tuple[Array, Array, Coded | None]:
-        config, codes, group = self.config, natural_codes(rows), rows.design.group
-        if rows.holdout is None:
-            train, test = splits.holdout(
-                codes, group, config.split or Split(), config.seed, config.where("split")
-            )
-        else:
-            train, test = np.flatnonzero(~rows.holdout), np.flatnonzero(rows.holdout)
-            if not (len(train) and len(test)):
-                raise ReportgenError(
-                    f"{config.where('split')}: all usable rows are on one side. Check the column."
-                )
-            _refuse_divided_groups(
-                group, rows.holdout, config.where("split"), "both the training rows and the holdout"
-            )
-        validation, fold = config.cross_validation, rows.fold
-        if validation and validation.folds:
-            where = config.where("cross_validation", "folds")
-            numbers = splits.folds(codes, group, validation.folds, validation.shuffle, config.seed, where)
-            fold = Coded(numbers, [str(number + 1) for number in range(validation.folds)])
-        elif fold:
-            _refuse_divided_groups(
-                group, fold.codes, config.where("cross_validation", "fold"), "several folds"
-            )
-        return train, test, fold
-
     def _where(self, index: int) -> str:
         return self.config.where(
             *self.config.model_key(index), "file" if self.config.all_models[index].file else "estimator"
-        )
-
-
-def _refuse_divided_groups(group: Array | None, part: Array, where: str, parts: str) -> None:
-    if group is None:
-        return
-    one_part = np.zeros(group.max() + 1, part.dtype)
-    one_part[group] = part
-    if divided := len(np.unique(group[one_part[group] != part])):
-        raise ReportgenError(
-            f"{where}: {plural(divided, 'group has', 'groups have')} rows in {parts}, so the model would be "
-            "tested on what it has seen. Keep each value of dataset.group in one part."
         )

@@ -1,6 +1,6 @@
 """Fitting one model: on the training rows, and again for each fold."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed
 from reportgen.predictions import Coded, ModelRun, Output, Sample
 from reportgen.progress import announce, tracked
-from reportgen.sources.dataset import Rows
+from reportgen.sources.dataset import Division, Rows
 from reportgen.stats.arrays import Array
 from reportgen.stats.folds import FOLDS
 
@@ -41,7 +41,9 @@ class Fitter:
     features: Features
     notes: list[str] = field(default_factory=list)
 
-    def run(self, train: Array, test: Array, fold: Coded | None) -> ModelRun:
+    def run(self, division: Division, fold: Coded | None) -> ModelRun:
+        test, earlier, train = division
+        assert test is not None and train is not None
         announce(f"Fitting {self.name}")
         evaluated, codes = self.features.take(test), natural_codes(self.rows)
         with blamed(self.where, "could not be fitted", self.notes, self._advice()):
@@ -50,7 +52,13 @@ class Fitter:
             output = fitted.output(evaluated)
             training = self._sample(train, fitted.output(self.features.take(train)))
             surface = fitted.surface(evaluated, self.rows.truth[test])
-        folds = self._out_of_fold(np.arange(len(codes)), fold) if fold else None
+            reference = None
+            if earlier is not None and earlier is not train:
+                reference = self._sample(earlier, fitted.output(self.features.take(earlier)))
+        folds = None
+        if fold:
+            folded = np.flatnonzero(fold.codes >= 0)
+            folds = self._out_of_fold(folded, fold.take(folded))
 
         @cache
         def tuning() -> Sample:
@@ -61,9 +69,10 @@ class Fitter:
             return self._out_of_fold(train, Coded(inner, [str(number + 1) for number in range(FOLDS)]))
 
         description, features = type(self.classifier).__name__, list(evaluated.columns)
-        return ModelRun(
+        run = ModelRun(
             self.name, "fitted", output, description, features, training, folds, tuning, surface, self.notes
         )
+        return replace(run, reference=replace(tuning(), fold=None) if earlier is train else reference)
 
     def _out_of_fold(self, rows: Array, fold: Coded) -> Sample:
         outputs = []
@@ -77,9 +86,9 @@ class Fitter:
         predicted, scores, confidence = (
             None if part[0] is None else np.concatenate(part, -1) for part in parts
         )
-        by_fold = np.argsort(fold.codes, kind="stable")
+        in_order = np.argsort(np.argsort(fold.codes, kind="stable"))
         return self._sample(
-            rows[by_fold], Output(predicted, scores, confidence, outputs[0].scale), fold.take(by_fold)
+            rows, Output(predicted, scores, confidence, outputs[0].scale).take(in_order), fold
         )
 
     def _sample(self, rows: Array, output: Output, fold: Coded | None = None) -> Sample:

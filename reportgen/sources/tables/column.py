@@ -39,6 +39,11 @@ class Column:
     def place(self) -> str:
         return f"{self.file}, column {quoted(self.name)}"
 
+    @property
+    def numeric(self) -> bool:
+        """Whether its cells are stored as numbers."""
+        return all(map(is_numeric, self.parts))
+
     def __len__(self) -> int:
         return sum(map(len, self.parts))
 
@@ -87,8 +92,17 @@ class Column:
 
     def keys(self) -> tuple[Array, pa.Array]:
         """As `labels`, for ids and groups, of which there may be millions."""
+        return self._spelt(_canonical_keys)
+
+    def distinct(self) -> tuple[Array, pa.Array]:
+        """Each row's position (-1 for a null) among the column's different texts, which are only trimmed."""
+        import pyarrow.compute as pc
+
+        return self._spelt(lambda dictionary: pc.utf8_trim_whitespace(dictionary.cast(pa.large_string())))
+
+    def _spelt(self, spell: Callable[[pa.Array], pa.Array]) -> tuple[Array, pa.Array]:
         encoded = [self._encoded(part) for part in self.parts]
-        spelt = [_canonical_keys(dictionary) for dictionary, _ in encoded]
+        spelt = [spell(dictionary) for dictionary, _ in encoded]
         merged = pa.concat_arrays(spelt).dictionary_encode()
         lookups = np.split(as_numpy(merged.indices, -1), np.cumsum(list(map(len, spelt)))[:-1])
         return _recode(encoded, lookups, len(self), len(merged.dictionary)), merged.dictionary
@@ -107,7 +121,7 @@ class Column:
         wrong, start = None, 0
         for part in self.parts:
             span = slice(start, start + len(part))
-            if pa.types.is_floating(part.type) or pa.types.is_integer(part.type):
+            if is_numeric(part):
                 for chunk in part.chunks:
                     values[start : start + len(chunk)] = as_numpy(chunk, np.nan)
                     start += len(chunk)
@@ -150,6 +164,10 @@ class Column:
                 f"{self.place}: its cells hold lists or records, not single values. Save each element as a "
                 f"column of its own; in a Parquet file, they go by the names {self.name}_0, {self.name}_1."
             )
+
+
+def is_numeric(part: Values) -> bool:
+    return bool(pa.types.is_integer(part.type) or pa.types.is_floating(part.type))
 
 
 def without_case(coded: Coded) -> Coded:

@@ -66,6 +66,10 @@ class Table:
         """The header's spelling of a column that the config names at `where`."""
         return self.header[self._parts[0].position(name, where)]
 
+    def has(self, name: str) -> bool:
+        """Whether `find` would succeed."""
+        return len(self._parts[0].matches(name)) == 1
+
     def read(self, names: Sequence[str], numeric: Collection[str]) -> dict[str, Column]:
         """The named columns. Empty rows are left out; the first name is the one that they are sought by."""
         names = list(dict.fromkeys(names))
@@ -102,9 +106,12 @@ class _Part:
         for position, name in enumerate(self.header):
             self._positions.setdefault(folded(name), []).append(position)
 
-    def position(self, name: str, where: str = "") -> int:
+    def matches(self, name: str) -> list[int]:
         alike = self._positions.get(folded(name), [])
-        found = [position for position in alike if self.header[position] == name] or alike
+        return [position for position in alike if self.header[position] == name] or alike
+
+    def position(self, name: str, where: str = "") -> int:
+        found = self.matches(name)
         if len(found) == 1:
             return found[0]
         start = f"{where}: {self.source.name}" if where else f"{self.source.name}: this part"
