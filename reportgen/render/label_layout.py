@@ -1,6 +1,7 @@
 """Placing labels beside their points so that none covers another, a point or, if it can be helped, a line."""
 
 from collections.abc import Sequence
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -17,7 +18,14 @@ _DISTANCES = np.array([8, 18, 32, 48, 66, 86, 110, 140, 175, 220])
 
 
 def text_width(text: str) -> float:
-    return FONT * sum(0.36 if character in " .,:il" else 0.65 for character in text) + 4
+    """An estimate that needs no font."""
+    return FONT * sum(map(_character_width, text)) + 4
+
+
+def _character_width(character: str) -> float:
+    if character in " .,:il":
+        return 0.36
+    return 1.0 if east_asian_width(character) in ("W", "F") else 0.65
 
 
 def place_labels(points: Array, texts: Sequence[str], frame: Box, lines: Array) -> list[Box | None]:

@@ -1,4 +1,4 @@
-"""A `Chart` as a PNG. The only module that knows matplotlib.
+"""A `Chart` as an image.
 
 Artists go straight onto the figure, in the pixels that `Chart.place` gives: the page needs those same
 positions for the explorer, and building an Axes with its ticks would double the time to draw.
@@ -6,73 +6,49 @@ positions for the explorer, and building an Axes with its ticks would double the
 
 import io
 import threading
-from functools import cache
 from typing import Any
 
 import matplotlib
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from . import label_layout
-from .chart import BOTTOM, DASHES, FAINT, GREY, INK, RIGHT, TOP, WIDTH, Axis, Chart, Field, Series
+from .chart import BOTTOM, DASHES, FAINT, GREY, INK, RIGHT, TOP, WIDTH, Chart, Field, Series
+from .lettering import BUNDLED
+from .sheet import LABEL, SWATCH, TICK, Sheet, on_page, standing_alone
+from .ticks import ticks
 
 _SCALE = 2
-_FONT = 13
-_ROW = 18  # of a title or a legend
+_VECTOR_DPI = 288  # of a heat map within a vector figure
+_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _STYLE = {key: value for key, value in matplotlib.rcParamsDefault.items() if not key.startswith("backend")}
-_STYLE |= {"text.parse_math": False, "font.family": "DejaVu Sans", "lines.scale_dashes": True}
+_STYLE |= {"text.parse_math": False, "font.family": BUNDLED, "lines.scale_dashes": True}
+_STYLE |= {"svg.hashsalt": "reportgen"}  # or its ids would be random
 _drawing = threading.Lock()  # matplotlib's settings are global while they are ours
 
 
-def paint(chart: Chart, heading: str | None = None) -> bytes:
-    """With a `heading`, the PNG stands alone: it has a title and a legend, which the page sets in HTML."""
+def paint(chart: Chart, heading: str | None = None, file_type: str = "png") -> bytes:
+    """With a `heading`, the image stands alone: it has a title and a legend, which the page sets in HTML."""
     with _drawing, matplotlib.rc_context(_STYLE):
-        canvas = _Canvas(chart, heading)
+        sheet = on_page(chart) if heading is None else standing_alone(chart, heading)
+        canvas = _Canvas(sheet, _SCALE if file_type == "png" else 1)
         canvas.draw()
-        return canvas.png()
-
-
-def ticks(axis: Axis) -> dict[float, str]:
-    if axis.names:
-        return {n: _drawable(name, f"(no. {n + 1})", 19) for n, name in enumerate(axis.names)}
-    if axis.kind in ("log", "log_odds"):
-        tails = 10.0 ** -np.arange(1, 10)
-        wanted = [0.5, *np.ravel([tails, 1 - tails], "F")] if axis.kind == "log_odds" else [1, *tails]
-        found: dict[float, str] = {}
-        for value in (v for v in wanted if axis.low * 0.999999 <= v <= axis.high * 1.0000001):
-            if (np.abs(axis.position(list(found)) - axis.position([value])) > 0.17).all():
-                scale, unit = (100, "%") if axis.kind == "log" else (1, "")
-                found[value] = f"{scale * value:.9f}".rstrip("0").rstrip(".") + unit
-        return found
-    low, high = sorted((axis.low, axis.high))
-    room = (high - low) * 1e-9
-    values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-    scale, unit = (100, "%") if axis.kind == "percent" else (1, "")
-    return {
-        value: f"{scale * value * (abs(value) > room) + 0.0:.6g}{unit}".replace("-", "−", value < 0)
-        for value in map(float, values)
-        if low - room <= value <= high + room
-    }
+        return canvas.png() if file_type == "png" else canvas.vector(file_type)
 
 
 class _Canvas:
-    def __init__(self, chart: Chart, heading: str | None) -> None:
-        self.chart, self.titles, self.legend = chart, [], chart.legend if heading is not None else []
-        if heading is not None:
-            self.titles = [_drawable(chart.title, f"({chart.name})", 52), _drawable(heading, "…", 74)]
-        self.below = _ROW * len(self.legend) + 8 * bool(self.legend)
-        self.height = chart.height + self.below + (_ROW * len(self.titles) + 10) * bool(self.titles)
-        self.figure = Figure((WIDTH / 72, self.height / 72), dpi=72 * _SCALE, facecolor="white")
-        self.pixels = Affine2D().translate(0, self.below).scale(_SCALE)
+    def __init__(self, sheet: Sheet, scale: int) -> None:
+        self.sheet, self.chart = sheet, sheet.chart
+        chart, height = sheet.chart, sheet.below + sheet.chart.height + sheet.above
+        self.figure = Figure((WIDTH / 72, height / 72), dpi=72 * scale, facecolor="white")
+        self.pixels = Affine2D().translate(0, sheet.below).scale(scale)
         self.frame = (chart.left, BOTTOM, WIDTH - RIGHT, chart.height - TOP)
         self.clip = Bbox.from_extents(*self.frame).transformed(self.pixels)
 
@@ -87,14 +63,7 @@ class _Canvas:
             self._series(series, x, y, self.clip)
             lines += [label_layout.along(x, y)] if series.dashes is not None else []
         self._marks(lines)
-        for row, title in enumerate(self.titles):
-            style = {"weight": "bold"} if row == 0 else {"color": GREY, "size": 11}
-            self._text(10, chart.height + _ROW * (len(self.titles) - row - 0.4), title, "left", **style)
-        for row, series in enumerate(self.legend):
-            middle = -_ROW * (row + 0.5)
-            x = np.array([20.0, 46.0] if series.dashes is not None else [33.0])
-            self._series(series, x, np.full(len(x), middle), None)
-            self._text(54, middle, _drawable(series.label, f"(no. {row + 1})", 56), "left", size=12)
+        self._surroundings()
 
     def png(self) -> bytes:
         canvas = FigureCanvasAgg(self.figure)
@@ -109,6 +78,20 @@ class _Canvas:
         image.save(file, "PNG", compress_level=7)
         return file.getvalue()
 
+    def vector(self, file_type: str) -> bytes:
+        file = io.BytesIO()
+        # Publishers ask for TrueType (42), but a borrowed font may be of a kind that only Type 3 can hold.
+        with matplotlib.rc_context({"pdf.fonttype": 3 if self.sheet.lettering.borrowed else 42}):
+            self.figure.savefig(file, format=file_type, dpi=_VECTOR_DPI, metadata=_UNDATED[file_type])
+        return file.getvalue()
+
+    def _surroundings(self) -> None:
+        for text, x, y, style in self.sheet.texts:
+            self._text(x, y, text, "left", **style)
+        for series, x, y in self.sheet.swatches:
+            across = np.array([x, x + SWATCH] if series.dashes is not None else [x + SWATCH / 2])
+            self._series(series, across, np.full(len(across), y), None)
+
     def _axes(self) -> None:
         chart, (left, bottom, right, top) = self.chart, self.frame
         across, up = ticks(chart.x), ticks(chart.y)
@@ -119,14 +102,20 @@ class _Canvas:
             ]
             self._line([x for x, _ in ends], [y for _, y in ends], FAINT, 0.8, zorder=0)
         self._line([left, left, right], [top, bottom, bottom], GREY, 0.8)
+        colour = INK if chart.x.names and chart.y.names else GREY
         for x, text in zip(xs, across.values()):
-            self._text(
-                min(x, WIDTH - label_layout.text_width(text) / 2), bottom - 12, text, color=GREY, size=12
-            )
+            if self.sheet.slanted:
+                self._text(x, bottom - 8, text, "right", color=colour, size=TICK, rotation=45)
+            elif "\n" in text:
+                self._text(x, bottom - 6, text, color=colour, size=TICK, va="top")
+            else:
+                x = min(x, WIDTH - label_layout.text_width(text) / 2)
+                self._text(x, bottom - 12, text, color=colour, size=TICK)
         for y, text in zip(ys, up.values()):
-            self._text(left - 5, y, text, "right", color=INK if chart.y.names else GREY, size=12)
-        self._text((left + right) / 2, 13, _drawable(chart.x.label, "First feature", 50))
-        self._text(10, (bottom + top) / 2, _drawable(chart.y.label, "Second feature", 38), rotation=90)
+            middle = "center" if "\n" in text else "center_baseline"
+            self._text(left - 5, y, text, "right", color=INK if chart.y.names else GREY, size=TICK, va=middle)
+        self._text((left + right) / 2, 13 - self.sheet.deeper, chart.x.label)
+        self._text(10, (bottom + top) / 2, chart.y.label, rotation=90)
 
     def _series(self, series: Series, x: Any, y: Any, clip: Bbox | None) -> None:
         known = np.isfinite(x + y)
@@ -223,19 +212,6 @@ class _Canvas:
         return line
 
     def _text(self, x: float, y: float, text: str, align: str = "center", **style: Any) -> None:
-        style = {"size": _FONT, "color": INK, "rotation_mode": "anchor", **style}
-        self.figure.text(x, y, text, transform=self.pixels, ha=align, va="center_baseline", **style)
-
-
-def _drawable(text: str, stand_in: str, width: int) -> str:
-    """One line of at most `width` characters, with a stand-in where the font would draw empty boxes."""
-    text = " ".join(text.replace("\u2068", "").replace("\u2069", "").split())
-    if not text.isascii() and (lacking := [at for at, c in enumerate(text) if ord(c) not in _glyphs()]):
-        text = text[: lacking[0]] + stand_in + text[lacking[-1] + 1 :]
-    tail = width // 3  # names that begin alike differ at the end, and a legend ends in its figure
-    return text if len(text) <= width else f"{text[: width - tail - 1]}…{text[-tail:]}"
-
-
-@cache
-def _glyphs() -> frozenset[int]:
-    return frozenset(font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap())
+        style = {"size": LABEL, "color": INK, "rotation_mode": "anchor", "va": "center_baseline", **style}
+        family = list(self.sheet.lettering.families)
+        self.figure.text(x, y, text, transform=self.pixels, ha=align, family=family, **style)
