@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,10 @@ from reportgen.stats.scales import Scale
 from . import yaml_text
 from .breakdowns import slicing_name
 from .decisions import Rule
-from .origin import Location, Origin
+from .origin import Location, Mistake, Origin
+from .overrides import override
 from .schema import Config
 
-Mistake = tuple[Location, str]
 _MEANT = re.compile(r"^Unknown key. Did you mean '(\w+)'")
 _REFERRED = re.compile(r"#/\$defs/(\w+)")
 _SMALLEST = "dataset: {path: predictions.csv, target: label}\nmodel: {score: probability}"
@@ -37,13 +37,16 @@ _EXPECTED = {  # by pydantic's kind of error
 }
 
 
-def load_config(source: str | os.PathLike[str] | Mapping[str, Any]) -> Config:
+def load_config(source: str | os.PathLike[str] | Mapping[str, Any], settings: Sequence[str] = ()) -> Config:
+    """`settings` override the values of a file, each as KEY=VALUE."""
     mistakes: list[Mistake] = []
     values: Any = source
     origin = Origin()
     if isinstance(source, str | os.PathLike):
         text, origin = _read(Path(source))
         values, mistakes = yaml_text.parse(text, origin)
+        for setting in settings if isinstance(values, dict) else ():
+            mistakes = override(values, setting, origin, mistakes)
     if not isinstance(values, Mapping):
         raise ReportgenError(
             f"{origin.where()}: this is empty, or not a config. `reportgen init` writes one from a data "

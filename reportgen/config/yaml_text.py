@@ -1,6 +1,7 @@
 """YAML in which every value means what was typed: `no` and `010` stay text until a key's type is known."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -9,7 +10,7 @@ from reportgen import limits
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import PLACEHOLDER, canonical, tidy
 
-from .origin import Location, Origin
+from .origin import Location, Mistake, Origin
 
 UNDECIDED = "CHOOSE"  # what `reportgen init` writes where only the user can know
 
@@ -36,7 +37,7 @@ _SYNTAX_ADVICE = (  # by what the faulty line holds
 )
 
 
-def parse(text: str, origin: Origin) -> tuple[Any, list[tuple[Location, str]]]:
+def parse(text: str, origin: Origin) -> tuple[Any, list[Mistake]]:
     """The document's values and its mistakes. Each key's line is noted in `origin`."""
     text = text.replace("\xa0", " ")  # as pasted from a web page
     try:
@@ -66,10 +67,31 @@ def parse(text: str, origin: Origin) -> tuple[Any, list[tuple[Location, str]]]:
     return reader.value(documents[0], ()) if documents else None, reader.mistakes
 
 
+def parse_value(text: str, at: Location, source: str) -> tuple[Any, list[Mistake]]:
+    """One value from the command line. Unless it opens with a bracket or a quote, : and # are plain text."""
+    reader = _Reader(Origin(Path(source)))
+    if not text.startswith(("[", "{", '"', "'")):
+        start = yaml.Mark(source, 0, 0, 0, None, 0)
+        return reader.value(yaml.ScalarNode("", text, start), at), reader.mistakes
+    try:
+        (node,) = yaml.compose_all(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        raise ReportgenError(
+            f"{source}: {quoted(text)} is not valid YAML. Close every bracket and quote, and put quotes "
+            "around text that starts with one."
+        ) from None
+    return reader.value(node, at), reader.mistakes
+
+
+def typed_key(key: str, at: Location) -> Any:
+    """A key of the mapping at this place. Those within a parameter, as in class_weight, have a type."""
+    return _typed(key) if "params" in at[:3] and at[-1] != "params" else key
+
+
 class _Reader:
     def __init__(self, origin: Origin) -> None:
         self.origin = origin
-        self.mistakes: list[tuple[Location, str]] = []
+        self.mistakes: list[Mistake] = []
         self.values = 0
 
     def value(self, node: yaml.Node, at: Location) -> Any:
@@ -116,8 +138,7 @@ class _Reader:
                     ((*at, key), f"This key is already set on line {earlier}. Keep one of them.")
                 )
             first[canonical(key)] = line
-            typed = "params" in at[:3] and at[-1] != "params" and not key_node.style
-            found[_typed(key) if typed else key] = self.value(value_node, (*at, key))
+            found[key if key_node.style else typed_key(key, at)] = self.value(value_node, (*at, key))
         if found == {"class": None} and node.flow_style:  # the pattern {class} without its quotes
             return PLACEHOLDER
         return merged | found
