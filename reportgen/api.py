@@ -62,9 +62,9 @@ class Report:
         return self._html
 
     def to_markdown(self) -> str:
-        from .render.summaries import markdown
+        from .summaries import markdown
 
-        return markdown(self._results)
+        return markdown(self._evaluation)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the page; or, to a path that ends in .json or .md, the results or the summary."""
@@ -77,9 +77,9 @@ class Report:
         return path
 
     def __repr__(self) -> str:
-        from .render.summaries import failed_gates, terminal
+        from .summaries import failed_gates, terminal
 
-        return "\n".join([terminal(self._results), *failed_gates(self._results)])
+        return "\n".join([terminal(self._evaluation), *failed_gates(self._results)])
 
     def _repr_html_(self) -> str:
         """In a frame of its own, so that its style and the notebook's stay apart."""
@@ -91,9 +91,9 @@ class Report:
 
     @cached_property
     def _html(self) -> str:
-        from .render.page import Page
+        from .page import Page
 
-        return Page(self._results, self._evaluation.surfaces).html()
+        return Page(self._evaluation).html()
 
     def _estimates(self) -> Iterator[dict[str, Any]]:
         for model in self._results["models"]:

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from .errors import ReportgenError
 
 if TYPE_CHECKING:
-    from .predictions import Surface
+    from .checks import Answers
+    from .config import Config
+    from .predictions import Predictions, Surface
     from .results import Results
 
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
@@ -18,6 +20,7 @@ ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
 @dataclass(frozen=True)
 class Evaluation:
     results: "Results"
+    answers: "Answers"
     surfaces: "list[Surface | None]"  # by model; they hold single rows, so they are drawn but never exported
     inputs: list[Path]
 
@@ -27,7 +30,6 @@ def evaluation_of(
 ) -> Evaluation:
     # Imported here, so that the process that draws never pays for them.
     from .config import load_config
-    from .evaluation import assess
     from .sources import load_predictions, release_memory
     from .sources.tables import files
 
@@ -44,6 +46,24 @@ def evaluation_of(
         predictions = load_predictions(config, data, trust_pickle, reference)
     release_memory()
     surfaces = [model.surface for model in predictions.models]
-    return Evaluation(
-        assess(config, predictions), surfaces, [path.resolve() for path in files.inputs(config)]
-    )
+    return Evaluation(*_measured(config, predictions), surfaces, [p.resolve() for p in files.inputs(config)])
+
+
+def _measured(config: "Config", predictions: "Predictions") -> "tuple[Results, Answers]":
+    from .evaluation.gates import gate_results
+    from .evaluation.review import Review
+    from .sections import SECTIONS
+
+    review = Review(config, predictions)
+    results = review.results
+    results["gates"] = gate_results(config, review.predictions, review.models, review.slicings)
+    results["passed"] = all(gate["passed"] for gate in results["gates"])
+    for section in SECTIONS:
+        if half := section.half("measure"):
+            half.measure(review)
+    results["findings"] = review.findings()
+    order = "reliability sweep best_thresholds curve gain lift_by_decile class_curves training cross_validation slices examples"
+    model: Any
+    for model in results["models"]:
+        model.update({key: model.pop(key) for key in order.split() if key in model})
+    return results, review.answers

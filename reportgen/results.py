@@ -1,4 +1,7 @@
-"""The results as plain data: what `--json` writes, the page embeds and every output is rendered from."""
+"""The results as plain data: what `--json` writes and the page embeds.
+
+These are the keys that every report has. Each section declares those that it adds in its own folder.
+"""
 
 import base64
 import gzip
@@ -6,17 +9,18 @@ import json
 import math
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
+from .checks import Severity
+from .stats.differences import Difference
 from .stats.intervals import Estimate, Estimates
 
 SCHEMA = 1
 
 Number: TypeAlias = float | None  # None where it is undefined
 Matrix: TypeAlias = list[Any]  # actual classes are rows; multilabel: one 2 by 2 matrix for each label
-Data: TypeAlias = dict[str, Any]
 
 
-class Figure(TypedDict):
-    """An estimate. `reason` says why it has no value, or no interval."""
+class EstimateData(TypedDict):
+    """`reason` says why there is no value, or no interval."""
 
     value: Number
     low: NotRequired[Number]
@@ -26,12 +30,10 @@ class Figure(TypedDict):
     reason: NotRequired[str]
 
 
-Metrics: TypeAlias = dict[str, Figure]
+Metrics: TypeAlias = dict[str, EstimateData]
 
 
-class Gap(TypedDict):
-    """A paired difference."""
-
+class DifferenceData(TypedDict):
     difference: Number
     low: Number
     high: Number
@@ -41,13 +43,85 @@ class Gap(TypedDict):
     reason: NotRequired[str]
 
 
-class Finding(TypedDict):
-    code: str
-    severity: Literal["alarm", "caution", "note"]
-    model: str | None
-    text: str
-    action: str
-    section: str
+class Measurement(TypedDict):
+    """A model's figures on some rows, at one threshold."""
+
+    confusion: Matrix
+    metrics: Metrics
+    cross_fitted: NotRequired[Metrics]
+
+
+class ClassResults(Measurement):
+    support: float
+
+
+class ThresholdResults(Measurement):
+    threshold: float
+    rule: NotRequired[dict[str, Any]]
+    tuned_on: NotRequired[str]
+    score: NotRequired[float]
+
+
+class ModelResults(Measurement):
+    name: str
+    source: Literal["loaded", "fitted", "saved"]
+    estimator: str | None
+    features: list[str]
+    scale: str | None
+    notes: list[str]
+    threshold: float | None
+    per_class: dict[str, ClassResults]
+    thresholds: list[ThresholdResults]
+
+
+class Binning(TypedDict):
+    width: float
+    auc_error: float
+
+
+class AboutRows(TypedDict):
+    rows_read: int
+    weightless: int
+    weighted: bool
+    groups: int | None
+    effective_rows: float
+    class_shares: dict[str, float]
+    effective_counts: dict[str, float]
+    min_slice_rows: int
+    binning: Binning | None
+
+
+class BaselineResults(TypedDict):
+    answer: list[str]
+    metrics: Metrics
+    always_negative: NotRequired[Metrics]
+    always_positive: NotRequired[Metrics]
+    lowest_cost: NotRequired[float]
+
+
+class Comparison(TypedDict):
+    a: str
+    b: str
+    metrics: dict[str, DifferenceData]
+
+
+GateTest = TypedDict(
+    "GateTest",
+    {
+        "model": str,
+        "class": str | None,
+        "slice": str | None,
+        "cross_fitted": bool,
+        "value": Number,
+        "low": Number,
+        "high": Number,
+        "tested": Number,
+        "limit": Number,
+        "margin": Number,
+        "passed": bool,
+        "reason": str | None,
+    },
+)
 
 
 class GateResult(TypedDict):
@@ -55,9 +129,36 @@ class GateResult(TypedDict):
     passed: bool
     rule: str  # in words
     text: str  # what was measured, in words
-    value: Number  # the tested figure of the check that comes out worst
+    value: Number  # the tested figure of the test that comes out worst
     margin: Number  # by how much that one passes; negative if it fails
-    checks: list[Data]
+    checks: list[GateTest]
+
+
+class Finding(TypedDict):
+    code: str
+    severity: Severity
+    model: str | None
+    text: str
+    action: str
+    section: str
+
+
+class InputFile(TypedDict):
+    role: str
+    name: str
+    sha256: str
+
+
+class Provenance(TypedDict):
+    config_sha256: str | None
+    data_sha256: str
+    labels_sha256: str
+    weights_sha256: str | None
+    ids_sha256: str | None
+    files: list[InputFile]
+    versions: dict[str, str]
+    seed: int
+    config: dict[str, Any]  # as the user wrote it
 
 
 class Results(TypedDict):
@@ -73,16 +174,16 @@ class Results(TypedDict):
     class_counts: dict[str, int]
     null_accuracy: float
     confidence_level: float
-    data: Data
-    baseline: Data
-    costs: Data | None
-    models: list[Data]
-    comparisons: list[Data]
+    data: AboutRows
+    baseline: BaselineResults
+    costs: dict[str, Any] | None  # as in the config
+    models: list[ModelResults]
+    comparisons: list[Comparison]
     gates: list[GateResult]
     passed: bool
     findings: list[Finding]
     card: dict[str, str]
-    provenance: Data
+    provenance: Provenance
 
 
 def number(value: Any) -> Number:
@@ -93,22 +194,30 @@ def numbers(values: Any) -> list[Number]:
     return [value if math.isfinite(value) else None for value in values.tolist()]
 
 
-def figure(estimate: Estimate) -> Figure:
+def estimate_data(estimate: Estimate) -> EstimateData:
     if not estimate.defined:
         return {"value": None, "reason": estimate.reason}
     if math.isnan(estimate.low):
         return {"value": estimate.value, "low": None, "high": None, "method": None, "reason": estimate.reason}
-    found = Figure(value=estimate.value, low=estimate.low, high=estimate.high, method=estimate.method)
+    found = EstimateData(value=estimate.value, low=estimate.low, high=estimate.high, method=estimate.method)
     if estimate.se is not None:
         found["se"] = estimate.se
     return found
 
 
-def figures(estimates: Estimates) -> Metrics:
-    return {name: figure(estimate) for name, estimate in estimates.items()}
+def metrics_data(estimates: Estimates) -> Metrics:
+    return {name: estimate_data(estimate) for name, estimate in estimates.items()}
 
 
-def honest(holder: Data) -> Metrics:
+def difference_data(difference: Difference) -> DifferenceData:
+    value, low, high, p = map(number, difference[:4])
+    found = DifferenceData(difference=value, low=low, high=high, p=p, method=difference.method or None)
+    if difference.reason:
+        found["reason"] = difference.reason
+    return found
+
+
+def honest(holder: Measurement) -> Metrics:
     """A model's, threshold's, class's or slice's metrics, cross-fitted where the threshold was tuned here."""
     return {**holder["metrics"], **holder.get("cross_fitted", {})}
 

@@ -75,6 +75,11 @@ def with_interval(name: str, figure: Mapping[str, Any]) -> str:
     return value(name, figure) + (f" ({ends})" if ends else "")
 
 
+def stated(name: str, metrics: Mapping[str, Mapping[str, Any]]) -> str:
+    """Such as: recall 24.2% (15.2% to 36.2%)."""
+    return f"{lower(name)} {with_interval(name, metrics[name])}"
+
+
 def change(name: str, gap: Mapping[str, Any], key: str = "difference") -> str:
     """A signed difference; that of two percentages is in points."""
     if (number := gap.get(key)) is None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
-from reportgen.render.page import Job, paint_all
+from reportgen.render.painting import Job, paint_all
 
 from .workers import CAN_FORK, Child
 

@@ -21,8 +21,6 @@ from .failures import explained
 from .workers import Child, Send, portable
 
 if TYPE_CHECKING:
-    from reportgen.results import Results
-
     from .terminal import ProgressDisplay
 
 
@@ -32,7 +30,8 @@ def run(configs: Sequence[Path], wanted: dict[str, str | None], trust_pickle: bo
     runner, waiting, worst = _Runner(quiet, len(outputs) > 1, set(outputs)), list(outputs), DONE
     while waiting:  # a config that takes the child down leaves the rest to a new one
         with Child(_evaluate_each, waiting, trust_pickle) as evaluator:
-            from reportgen.render import page, painter  # noqa: F401  (the slowest imports, while the child works)
+            from reportgen import page  # noqa: F401  (the slowest imports, while the child works)
+            from reportgen.render import painter  # noqa: F401
 
             while waiting and not evaluator.lost:
                 config = waiting.pop(0)
@@ -48,7 +47,7 @@ class _Runner:
 
     def finish(self, evaluator: Child, config: Path, paths: Paths) -> int:
         """Wait for the next config's results, write its outputs and say how it went."""
-        from reportgen.render import summaries
+        from reportgen import summaries
 
         from .terminal import say
 
@@ -56,20 +55,20 @@ class _Runner:
             say(f"{config}: {text}" if self.several and str(config) not in text else text, error=True)
 
         try:
-            results = self._write(evaluator, paths)
+            evaluation = self._write(evaluator, paths)
         except Exception as error:
             message, status = explained(error)
             complain(message)
             return status
         if not self.quiet:
-            say(summaries.terminal(results))
-        for line in summaries.failed_gates(results):
+            say(summaries.terminal(evaluation))
+        for line in summaries.failed_gates(evaluation.results):
             complain(line)
         if not self.quiet:
             say(f"\nReport: {paths['page']}" + "\n" * self.several)
-        return DONE if results["passed"] else GATE_FAILED
+        return DONE if evaluation.results["passed"] else GATE_FAILED
 
-    def _write(self, evaluator: Child, paths: Paths) -> "Results":
+    def _write(self, evaluator: Child, paths: Paths) -> Evaluation:
         from .terminal import ProgressDisplay
 
         with closing(ProgressDisplay(self.quiet)) as display:
@@ -81,7 +80,7 @@ class _Runner:
         write_all(contents)
         if "figures" in paths:
             remove_all(figure_files.stale(paths["figures"], contents))
-        return evaluation.results
+        return evaluation
 
     def _next(self, evaluator: Child, display: "ProgressDisplay") -> Evaluation:
         step: tuple[str, float | None] = ("Starting", None)
@@ -117,19 +116,22 @@ def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
 
 
 def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
-    from reportgen.render import summaries
+    from reportgen import summaries
+    from reportgen.page import Page
     from reportgen.render.environment import compile_templates
-    from reportgen.render.page import Page
     from reportgen.results import to_json
 
     from .painters import paint_on_all_cores
 
-    page = Page(evaluation.results, evaluation.surfaces)
+    page = Page(evaluation)
     contents: dict[Path, str | bytes] = {
         paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=compile_templates))
     }
-    writers: dict[str, Callable[..., str]] = {"json": to_json, "markdown": summaries.markdown}
-    contents |= {paths[kind]: write(evaluation.results) for kind, write in writers.items() if kind in paths}
+    writers: dict[str, Callable[..., str]] = {
+        "json": lambda e: to_json(e.results),
+        "markdown": summaries.markdown,
+    }
+    contents |= {paths[kind]: write(evaluation) for kind, write in writers.items() if kind in paths}
     if "figures" in paths:
         for name, image in page.figures(paint_on_all_cores).items():
             contents[paths["figures"] / name] = figure_files.sealed(name, image)

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import Any
 
-from reportgen.render.summaries import printable
+from reportgen.summaries import printable
 
 PATIENCE = 1.5  # seconds
 

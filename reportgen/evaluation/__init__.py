@@ -1,5 +1,1 @@
-"""Turns `Predictions` into `Results`."""
-
-from .assembly import assess
-
-__all__ = ["assess"]
+"""What the sections share: each model at its thresholds, the baseline, partitions of the rows, and gates."""

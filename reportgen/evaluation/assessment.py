@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from reportgen.predictions import Sample
-from reportgen.results import Data, figures
+from reportgen.results import Measurement, metrics_data
 from reportgen.stats.arrays import Array
 from reportgen.stats.intervals import Estimate, Estimates
 
@@ -65,9 +65,9 @@ class Assessment:
             else estimates
         )
 
-    def summary(self, at: int = 0, with_scores: bool = False, with_confusion: bool = True) -> Data:
-        found: Data = {"confusion": self.decisions(at).confusion} if with_confusion else {}
-        found["metrics"] = figures(self.observed(at) | (self.scores.metrics if with_scores else {}))
+    def measurement(self, at: int = 0, with_scores: bool = False) -> Measurement:
+        estimates = self.observed(at) | (self.scores.metrics if with_scores else {})
+        found = Measurement(confusion=self.decisions(at).confusion, metrics=metrics_data(estimates))
         if self.flattered(at):
-            found["cross_fitted"] = figures(self.honest(at))
+            found["cross_fitted"] = metrics_data(self.honest(at))
         return found

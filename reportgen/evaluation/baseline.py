@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.predictions import Output, Sample
-from reportgen.results import Data, Gap, figures, number
+from reportgen.results import BaselineResults, DifferenceData, Metrics, difference_data, metrics_data, number
 from reportgen.stats import catalogue
 from reportgen.stats.arrays import Array, sums
 from reportgen.stats.calibration import surprise
@@ -22,9 +22,8 @@ _REFERENCE = "it is a point of reference"
 class Baseline:
     def __init__(self, setting: Setting, sample: Sample) -> None:
         self.setting, self.truth, self.design = setting, sample.truth, sample.design
-        mass = self.design.mass
+        mass, self.support = self.design.mass, class_mass(sample, setting.classes)
         if setting.task == "multilabel":
-            self.support = np.array([sums(row, 2, mass)[1] for row in self.truth])
             packed = np.ascontiguousarray(np.packbits(self.truth, axis=0).T)
             width = packed.shape[1]
             keys = (
@@ -37,36 +36,34 @@ class Baseline:
             self.answer: Array = self.truth[:, first[sets.argmax()]]
             self.accuracy = float(sets.max() / sets.sum())
         else:
-            self.support = sums(self.truth, setting.classes, mass)
             self.answer = np.arange(setting.classes) == self.support.argmax()
             self.accuracy = float(self.support.max() / self.support.sum())
         self.total = self.design.total if setting.task == "multilabel" else float(self.support.sum())
         self.shares = self.support / self.total
 
-    def results(self, classes: list[str]) -> Data:
-        found: Data = {"answer": [label for label, given in zip(classes, self.answer) if given]}
-        found["metrics"] = self._always(self.answer) | {
-            name: {"value": number(value)} for name, value in self._score_metrics().items()
-        }
+    def results(self, classes: list[str]) -> BaselineResults:
+        chance: Metrics = {name: {"value": number(value)} for name, value in self._score_metrics().items()}
+        answer = [label for label, given in zip(classes, self.answer) if given]
+        found = BaselineResults(answer=answer, metrics=self._always(self.answer) | chance)
         if self.setting.task == "binary":
             found["always_negative"] = self._always(np.array([True, False]))
             found["always_positive"] = self._always(np.array([False, True]))
             if self.setting.costs:
                 always = found["always_negative"], found["always_positive"]
-                found["lowest_cost"] = min(figures["expected_cost"]["value"] for figures in always)
+                found["lowest_cost"] = min(figures["expected_cost"]["value"] or 0.0 for figures in always)
         return found
 
-    def versus(self, model: Assessment) -> Gap:
+    def versus(self, model: Assessment) -> DifferenceData:
         """Accuracy, the model's minus the baseline's."""
         decisions = model.honest_decisions()
         if decisions is None:
-            return gap(Difference(np.nan, reason=TOO_FEW))
+            return difference_data(Difference(np.nan, reason=TOO_FEW))
         right = decisions.right
         if self.setting.task == "multilabel":
             guessed = (self.truth == self.answer[:, None]).all(axis=0)
         else:
             guessed = self.truth == int(self.answer.argmax())
-        return gap(accuracy_gap(right & ~guessed, guessed & ~right, self.design))
+        return difference_data(accuracy_gap(right & ~guessed, guessed & ~right, self.design))
 
     def as_model(self, threshold: float | None) -> Assessment:
         """So that any metric can be paired with the baseline's."""
@@ -81,7 +78,7 @@ class Baseline:
             "baseline", Scores(self.setting, Sample(self.truth, output, self.design)), [Point(threshold)]
         )
 
-    def _always(self, answer: Array) -> Data:
+    def _always(self, answer: Array) -> Metrics:
         others = np.maximum(self.total - self.support, 0)
         counts = Counts(others * ~answer, others * answer, self.support * ~answer, self.support * answer)
         if self.setting.task == "binary":
@@ -91,7 +88,7 @@ class Baseline:
         else:
             estimates = point_values([METRICS["hamming_loss"], *catalogue.AVERAGES], counts, _REFERENCE)
             estimates |= {"accuracy": Estimate(self.accuracy), "error_rate": Estimate(1 - self.accuracy)}
-        found = figures(estimates)
+        found = metrics_data(estimates)
         return {name: f if f["value"] is None else {"value": f["value"]} for name, f in found.items()}
 
     def _score_metrics(self) -> dict[str, float]:
@@ -112,9 +109,8 @@ class Baseline:
         return chance | precision | losses | top
 
 
-def gap(difference: Difference) -> Gap:
-    value, low, high, p = map(number, difference[:4])
-    found = Gap(difference=value, low=low, high=high, p=p, method=difference.method or None)
-    if difference.reason:
-        found["reason"] = difference.reason
-    return found
+def class_mass(sample: Sample, classes: int) -> Array:
+    truth, mass = sample.truth, sample.design.mass
+    return (
+        sums(truth, classes, mass) if truth.ndim == 1 else np.array([sums(row, 2, mass)[1] for row in truth])
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reportgen import wording as w
 from reportgen.config import Gate
-from reportgen.results import Data
+from reportgen.results import GateTest
 from reportgen.stats.catalogue import METRICS
 
 _MOST_DIGITS = 13
@@ -20,7 +20,7 @@ class GateWording:
     rival: str | None  # the model to beat; None for the baseline
     slicing: str | None
 
-    def rule(self, check: Data) -> str:
+    def rule(self, check: GateTest) -> str:
         gate, metric = self.gate, METRICS[self.gate.metric]
         unit = (" points" if gate.versus else "%") if metric.percent else ""
         limits = [
@@ -41,7 +41,7 @@ class GateWording:
         ]
         return " ".join(part for part in parts if part) + (", over its whole interval" if gate.bound else "")
 
-    def outcome(self, worst: Data, checks: list[Data]) -> str:
+    def outcome(self, worst: GateTest, checks: list[GateTest]) -> str:
         """What the worst check measured, and by how much it passes or fails."""
         where = [w.named(worst["model"])] if len({check["model"] for check in checks}) > 1 else []
         where += [self._class(worst)] if self.every else []
@@ -51,7 +51,7 @@ class GateWording:
         start += f"{'worst' if failed else 'closest'} is {', '.join(where)}: " if where else ""
         return w.capital(start + self._measured(worst)) + "."
 
-    def _measured(self, check: Data) -> str:
+    def _measured(self, check: GateTest) -> str:
         gate, name = self.gate, self.gate.metric
         if check["value"] is None:
             return f"undefined, since {check['reason']}"
@@ -67,7 +67,7 @@ class GateWording:
         )
         return f"{shown}, {'whose interval' if gate.bound else 'which'} {verdict}"
 
-    def _figure(self, check: Data) -> str:
+    def _figure(self, check: GateTest) -> str:
         """With more digits wherever rounding would put the tested number on or across the limit."""
         name, versus = self.gate.metric, bool(self.gate.versus)
         scale, unit = (100, " points" if versus else "%") if METRICS[name].percent else (1, "")
@@ -85,5 +85,5 @@ class GateWording:
         ends = "" if check["low"] is None else f" ({shown('low')} to {shown('high')})"
         return shown("value") + unit * versus + ends
 
-    def _class(self, check: Data) -> str:
+    def _class(self, check: GateTest) -> str:
         return w.named(self.names[check["class"]])

@@ -1,16 +1,17 @@
 """Testing the config's gates. Each may stand for many checks: every model, class and slice that it names."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from reportgen.config import Config, Gate
 from reportgen.config.schema import slicing_name
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
 from reportgen.labels import folded
 from reportgen.predictions import Predictions
-from reportgen.results import Data, GateResult, number
+from reportgen.results import GateResult, GateTest, number
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.differences import paired
 from reportgen.stats.intervals import Estimate, Estimates
@@ -18,14 +19,14 @@ from reportgen.stats.intervals import Estimate, Estimates
 from .assessment import Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording
-from .slices import Slicings
+from .partitions import Partition
 
 BASELINE = "baseline"
 _ROUNDING = 1e-12  # of arithmetic alone, as in 0.9 - 0.8
 
 
 def gate_results(
-    config: Config, predictions: Predictions, models: list[Assessment], slicings: Slicings
+    config: Config, predictions: Predictions, models: Sequence[Assessment], slicings: dict[str, Partition]
 ) -> list[GateResult]:
     by_name = {model.name: model for model in models}
     return [
@@ -40,7 +41,7 @@ class _Gate:
     where: str
     predictions: Predictions
     models: dict[str, Assessment]
-    slicings: Slicings
+    slicings: dict[str, Partition]
 
     def result(self) -> GateResult:
         checks = list(self._checks())
@@ -63,9 +64,9 @@ class _Gate:
             checks=checks,
         )
 
-    def _checks(self) -> Iterator[Data]:
+    def _checks(self) -> Iterator[GateTest]:
         classes, versus = self._classes(), bool(self.gate.versus)
-        slices = self.slicings[self._slicing].items() if self._slicing else [(None, None)]
+        slices = self.slicings[self._slicing].parts.items() if self._slicing else [(None, None)]
         for model in self._tested():
             at = self._point(model)
             for label, rows in slices:
@@ -94,7 +95,7 @@ class _Gate:
         reason = blame * (own.defined and not theirs.defined) + gap.reason
         return Estimate(gap.value, gap.low, gap.high, reason=reason)
 
-    def _judge(self, estimate: Estimate) -> Data:
+    def _judge(self, estimate: Estimate) -> Any:
         """The margin is to the nearer limit. It is NaN, and so fails, where there is nothing to test."""
         gate = self.gate
         low, high = (estimate.low, estimate.high) if gate.bound else (estimate.value, estimate.value)

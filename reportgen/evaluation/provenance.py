@@ -11,7 +11,7 @@ import numpy as np
 
 from reportgen.config import Config
 from reportgen.predictions import Predictions
-from reportgen.results import Data
+from reportgen.results import Provenance
 from reportgen.version import VERSION
 
 # From a root, a drive, a home folder or a URL, or through a parent folder.
@@ -20,7 +20,7 @@ _PATH_KEYS = ("path", "file", "params", "previous")
 _HASHED_IDS = 10_000
 
 
-def provenance(config: Config, predictions: Predictions) -> Data:
+def provenance(config: Config, predictions: Predictions) -> Provenance:
     labels = hashlib.sha256("\0".join(predictions.classes).encode())
     for values in (predictions.truth, predictions.design.count):
         labels.update(b"" if values is None else np.ascontiguousarray(values).data)

@@ -13,7 +13,7 @@ from reportgen.results import honest
 from reportgen.stats.catalogue import METRICS
 from reportgen.version import VERSION
 
-from . import chart, formulas, leads, tables, verdict
+from . import chart, formulas, table
 
 _ALWAYS_USED = (
     "page macros summary data null-accuracy confusion-matrix metrics thresholds curves calibration "
@@ -61,9 +61,7 @@ def environment() -> Environment:
         "look": chart.look,
     }
     found.globals |= {
-        "leads": leads,
-        "tables": tables,
-        "verdict": verdict,
+        "tables": table,
         "source": source,
         "policy": policy,
     }
@@ -74,4 +72,4 @@ def environment() -> Environment:
 def compile_templates() -> None:
     """Get ahead with the templates that every page needs."""
     for name in _ALWAYS_USED.split():
-        environment().get_template(f"{name}.html")
+        environment().get_template(f"{name}.html" if name in ("page", "macros") else f"sections/{name}.html")

@@ -3,10 +3,9 @@
 import re
 
 from reportgen import wording as w
-from reportgen.results import Data
 from reportgen.stats.catalogue import METRICS
 
-from .view import View
+from .view import Data, View
 
 _SPELT_OUT = 6  # terms of a sum
 _WORDS = {"t": "threshold", "false_positive": "cost of FP", "false_negative": "cost of FN"}

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.results import Data
 
 from .chart import (
     DASHES,
@@ -18,8 +17,7 @@ from .chart import (
     Series,
     dots,
 )
-from .score_charts import own
-from .view import View
+from .view import Data, View
 
 if TYPE_CHECKING:
     from reportgen.predictions import Surface
@@ -27,7 +25,12 @@ if TYPE_CHECKING:
 _NAMED = 20  # classes in the legend
 
 
-def surface_chart(view: View, model: Data, surface: "Surface") -> Chart:
+def surface_charts(view: View, with_thresholds: bool) -> list[Chart]:
+    pairs = zip(view.models, view.surfaces)
+    return [_chart(view, m, s) for m, s in pairs if s and bool(m["thresholds"]) == with_thresholds]
+
+
+def _chart(view: View, model: Data, surface: "Surface") -> Chart:
     classes = view.results["classes"]
     styles = [
         dots(k, colour=(NEGATIVE, POSITIVE)[k]) if view.binary else dots(k) for k in range(len(classes))
@@ -57,7 +60,7 @@ def surface_chart(view: View, model: Data, surface: "Surface") -> Chart:
             f"The ground turns from grey to orange as the score for {view.pos} rises. Rows on the orange "
             "side of a line are flagged."
         )
-    name, title = own(view, model, "probability-map", "Probability map" if levels else "Class regions")
+    name, title = view.own(model, "probability-map", "Probability map" if levels else "Class regions")
     x, y = (Axis(label, grid[0], grid[-1]) for label, grid in zip(surface.features, (surface.x, surface.y)))
     caption += f" Across: {surface.features[0]}. Up: {surface.features[1]}."
     alt = (

@@ -1,11 +1,14 @@
 """The results as the page, the terminal and the Markdown see them: names, and what to show of each model."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import Any, cast
 
 from reportgen import wording as w
-from reportgen.results import Data, Results, honest
-from reportgen.stats.catalogue import METRICS
+from reportgen.checks import Answers, Check, E
+from reportgen.results import Results, honest
+from reportgen.vocabulary import Vocabulary
 
 _HEADLINES = {
     "binary": "accuracy recall precision roc_auc expected_cost specificity f1",
@@ -15,23 +18,30 @@ _HEADLINES = {
 _AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
 
 
-class View:
-    def __init__(self, results: Results) -> None:
-        self.results, self.models, self.names = results, results["models"], results["names"]
-        self.binary, self.multilabel = results["task"] == "binary", results["task"] == "multilabel"
-        self.several = len(self.models) > 1
-        self.weighted: bool = results["data"]["weighted"]
-        self.alpha = 1 - results["confidence_level"]
-        self.level = f"{100 * results['confidence_level']:g}%"
-        self.neg, self.pos = map(self.name, results["classes"][:2])  # meaningful with two classes
-        self.subject = (
-            "it" if self.several else "the model"
-        )  # with several, its name stands beside the sentence
-        self.noun = "label" if self.multilabel else "class"
-        self.nouns = "labels" if self.multilabel else "classes"
+TABLE_CLASSES = 20  # with more, the whole matrix is a picture and the table shows the worst of it
+Data = dict[str, Any]
 
-    def name(self, label: str) -> str:
-        return w.named(self.names[label])
+
+class View(Vocabulary):
+    def __init__(self, results: Results, answers: Answers, surfaces: Sequence[Any] = ()) -> None:
+        super().__init__(results)
+        self.models: list[Any] = results["models"]
+        self.answers, self.surfaces, self.alpha = answers, surfaces, 1 - results["confidence_level"]
+
+    def evidence(self, check: Check[E], model: Data) -> E:
+        return cast(E, self.answers[check, model["name"]].evidence)
+
+    def own(self, model: Data, name: str, title: str) -> tuple[str, str]:
+        """The file name and title of a figure that each model has one of."""
+        return (
+            (f"{name}-{self.number(model) + 1}", f"{title}: {model['name']}")
+            if self.several
+            else (name, title)
+        )
+
+    def each(self, say: Callable[["View", Data], str], models: list[Data]) -> list[str]:
+        """The sentence for each model, with p-values kept on one line."""
+        return [re.sub(r"\bp ([=<]) ", "p\xa0\\1\xa0", say(self, model)) for model in models]
 
     def having(self, *keys: str) -> list[Data]:
         return [model for model in self.models if any(map(model.get, keys))]
@@ -72,13 +82,6 @@ class View:
     def guess(self) -> str:
         answer = [self.name(label) for label in self.results["baseline"]["answer"]]
         return w.joined(answer) if answer else "with no label"
-
-    def rows(self, amount: float, kind: str = "") -> str:
-        """Such as 47 “diabetes” rows. Weighted amounts say that they are."""
-        return w.plural(amount, " ".join(filter(None, ["weighted" * self.weighted, kind, "row"])))
-
-    def question(self, name: str) -> str:
-        return METRICS[name].question.format(pos=self.pos, neg=self.neg)
 
     def tally(self, model: Data) -> tuple[float, float]:
         """With one label per row, the amounts that are right and wrong."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from reportgen import wording as w
 from reportgen.errors import ReportgenError
 from reportgen.labels import tidy
-from reportgen.results import Data, Metrics, Results
+from reportgen.results import Metrics, ModelResults, Results
 from reportgen.stats.catalogue import METRICS
 from reportgen.stored import NotAReportError, read_page, refusing_damage
 
@@ -118,7 +118,7 @@ def _entry(page: bytes, results: Results) -> Entry:
     )
 
 
-def _headlines(results: Data, models: dict[str, Metrics]) -> tuple[list[str], str]:
+def _headlines(results: ModelResults, models: dict[str, Metrics]) -> tuple[list[str], str]:
     """The metrics to list, and the one to draw."""
     present = set().union(*models.values())
     if chosen := [name for name in results.get("headline", ()) if name in present]:
@@ -127,7 +127,7 @@ def _headlines(results: Data, models: dict[str, Metrics]) -> tuple[list[str], st
     return usual[: 5 if len(models) > 1 else 6], next((name for name in _AUCS if name in present), usual[0])
 
 
-def _shown(model: Data) -> Metrics:
+def _shown(model: ModelResults) -> Metrics:
     """Raises now, while the file's name is known, at a figure that could not be shown."""
     metrics = {name: f for name, f in (model["metrics"] | _cross_fitted(model)).items() if name in METRICS}
     for name, figure in metrics.items():
@@ -135,7 +135,7 @@ def _shown(model: Data) -> Metrics:
     return metrics
 
 
-def _cross_fitted(model: Data) -> Metrics:
+def _cross_fitted(model: ModelResults) -> Metrics:
     """The figures that stand in for those that a tuned threshold left without an interval."""
     return {
         name: figure

@@ -6,7 +6,7 @@ from typing import Any
 from reportgen import wording as w
 from reportgen.render.chart import COLOURS, LEFT, RIGHT, WIDTH, Axis, Chart, Series, dots, reference, whiskers
 from reportgen.render.label_layout import text_width
-from reportgen.results import Figure
+from reportgen.results import EstimateData
 from reportgen.stats.catalogue import METRICS
 
 from .history import Change, History
@@ -21,7 +21,7 @@ _DASHES = {
     Change.FILE: (1, 3),
 }
 
-Track = dict[int, Figure]  # one model's defined figures, by the report's position
+Track = dict[int, EstimateData]  # one model's defined figures, by the report's position
 
 
 def trend(history: History) -> Chart | None:

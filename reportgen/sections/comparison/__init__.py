@@ -1,0 +1,1 @@
+"""Is one model surely better, on the same rows?"""

@@ -1,0 +1,25 @@
+"""Which mistakes does it make?"""
+
+from typing import TypedDict
+
+from reportgen.checks import Check
+from reportgen.results import ModelResults
+
+
+class ConfusedPair(TypedDict):
+    actual: str
+    predicted: str
+    count: float
+    share: float  # of the actual class
+
+
+class Confusions(TypedDict):
+    top_confusions: list[ConfusedPair]
+
+
+class ConfusedModel(ModelResults, Confusions): ...
+
+
+NEVER_PREDICTED = Check[list[str]](
+    "class_never_predicted", "Is every class predicted at times?", "confusion-matrix", 40
+)

@@ -1,0 +1,118 @@
+"""The ranking curves, and checks of what the scores are."""
+
+import numpy as np
+
+from reportgen import wording as w
+from reportgen.checks import FEW_EVENTS, Answer, Side, clear, not_checked, raised, unsure
+from reportgen.evaluation.review import Review, ReviewedModel
+from reportgen.predictions import Output
+from reportgen.results import (
+    ModelResults,
+    honest,
+    numbers,
+)
+from reportgen.stats import counts, curves
+from reportgen.stats.arrays import Array
+from reportgen.stats.many_classes import class_tally
+from reportgen.stats.tally import Tally
+from reportgen.vocabulary import Vocabulary
+
+from . import LEAK, REVERSED, SCORES_ARE_LABELS, Curve, Direction, Ranked, RankedByClass
+
+_CURVES = 8  # classes whose curves are kept, the worst first, where there are more than `_ALL_CURVES`
+_ALL_CURVES = 10
+_NEARLY_PERFECT = 0.999
+
+
+def measure(review: Review) -> None:
+    for model in review.models:
+        tally, output = model.scores.tally, model.sample.output
+        if review.words.binary and tally and tally.both_classes:
+            model.record(Ranked(curve=_curve(tally, 150)))
+        elif not review.words.binary and output.scores is not None:
+            model.record(RankedByClass(class_curves=_class_curves(model, output.scores)))
+        review.answer(REVERSED, model, _reversed(review.words, model.results))
+        review.answer(LEAK, model, _leak(review.words, model.results))
+        review.answer(SCORES_ARE_LABELS, model, _scores_are_labels(output))
+
+
+def _curve(tally: Tally, points: int) -> Curve:
+    """The ROC and precision-recall curves from the highest threshold down, as precise as a figure shows."""
+    at = tally.counts(curves.drawn_places(tally, points))
+    fpr, recall, precision = (numbers(f(at).round(5)) for f in (counts.fpr, counts.recall, counts.precision))
+    return Curve(fpr=fpr, recall=recall, precision=precision)
+
+
+def _class_curves(model: ReviewedModel, scores: Array) -> dict[str, Curve]:
+    aucs = np.array([estimates["roc_auc"].value for estimates in model.scores.per_class])
+    ranked = [int(k) for k in np.argsort(aucs, kind="stable") if not np.isnan(aucs[k])]
+    shown = sorted(ranked) if len(aucs) <= _ALL_CURVES else ranked[:_CURVES]
+    truth, design = model.sample.truth, model.sample.design
+    return {model.classes[k]: _curve(class_tally(scores, truth, k, design), 60) for k in shown}
+
+
+def direction(model: ModelResults) -> Direction:
+    """A class must lie twice its interval's reach below chance, since any of many could be there by luck."""
+    metric = next((n for n in ("roc_auc", "roc_auc_ovr", "roc_auc_macro") if n in model["metrics"]), None)
+    backwards = []
+    for label, own in model["per_class"].items():
+        auc = own["metrics"].get("roc_auc")
+        if auc and (high := auc.get("high")) and 2 * high - (auc["value"] or 0) < 0.5:
+            backwards.append(label)
+    return Direction(metric, Side.of_interval(model["metrics"].get(metric or ""), 0.5), backwards)
+
+
+def _reversed(words: Vocabulary, model: ModelResults) -> Answer[Direction]:
+    found = direction(model)
+    if found.metric is None:
+        return not_checked("Give the model’s scores.")
+    if found.overall is Side.BELOW:
+        text = f"The scores run backwards: {w.stated(found.metric, model['metrics'])} is below chance."
+        return raised(found, "alarm", text, "Check which class the scores stand for; they were not flipped.")
+    if labels := found.reversed_classes:
+        worst = min(
+            (model["per_class"][k]["metrics"]["roc_auc"] for k in labels), key=lambda e: e["value"] or 0
+        )
+        text = (
+            f"The scores of {w.joined(map(words.name, labels))} run backwards, with an AUC "
+            f"{'as low as' if len(labels) > 1 else 'of'} {w.with_interval('roc_auc', worst)}."
+        )
+        return raised(found, "alarm", text, "Check that each score column is named after the right class.")
+    return clear(found) if found.overall is Side.ABOVE else unsure(found)
+
+
+def _leak(words: Vocabulary, model: ModelResults) -> Answer[str]:
+    """Judged by a metric that a dominant class cannot carry, which is the evidence."""
+    results, metrics = words.results, honest(model)
+    if words.binary:
+        name = direction(model).metric or "balanced_accuracy"
+        enough = min(results["data"]["effective_counts"].values()) >= FEW_EVENTS
+    else:
+        name = "f1_micro" if words.multilabel else "balanced_accuracy"
+        rows = results["data"]["effective_rows"]
+        enough = rows >= 100 and rows * (1 - results["null_accuracy"]) >= FEW_EVENTS
+    if (value := metrics[name]["value"] or 0) < _NEARLY_PERFECT:
+        return clear(name)
+    if not enough:
+        return unsure(name)
+    return raised(
+        name,
+        "alarm",
+        f"The result is {'all but perfect' if value < 1 else 'perfect'}: {w.stated(name, metrics)}.",
+        "Check that no feature gives the answer away and that these rows were not trained on.",
+    )
+
+
+def _scores_are_labels(output: Output) -> Answer[bool]:
+    if output.scores is None:
+        return not_checked("Give the model’s scores.")
+    pairs = {"percent": [(0, 100)], "raw": [(0, 1), (-1, 1)]}.get(output.scale, [(0, 1)])
+    first = output.scores[..., :100]  # which nearly always settles it
+    if not any(all(np.isin(part, pair).all() for part in (first, output.scores)) for pair in pairs):
+        return clear(False)
+    return raised(
+        True,
+        "caution",
+        "The scores are only ever all or nothing, so each curve has one point and AUC may understate the model.",
+        "Supply its probabilities, or give its labels as prediction.",
+    )

@@ -1,0 +1,1 @@
+"""The findings for which the summary has no room."""

@@ -1,0 +1,1 @@
+"""Which of the review's conditions pass?"""

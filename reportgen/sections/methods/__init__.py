@@ -1,0 +1,1 @@
+"""How was it computed, and from which files?"""

@@ -1,0 +1,1 @@
+"""How often is it right, in each sense?"""

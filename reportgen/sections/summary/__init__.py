@@ -1,0 +1,1 @@
+"""Is it good enough, and what is the worst thing about it?"""
