@@ -3,7 +3,7 @@
 import html
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,9 +14,6 @@ from .pipeline import ConfigSource, Evaluation, evaluation_of
 
 if TYPE_CHECKING:
     import pandas
-
-_COLUMNS = ("model scope threshold class slice_by slice metric value low high method reason").split()
-_NUMBERS = ("threshold", "value", "low", "high")
 
 
 def evaluate(
@@ -52,11 +49,14 @@ class Report:
         return dict(json.loads(to_json(self._results)))
 
     def to_frame(self) -> "pandas.DataFrame":
-        """One row for each estimate: overall, and by threshold, class and slice."""
+        """One row for each estimate, count, comparison, fold and gate."""
         import pandas
 
-        kinds = {name: float if name in _NUMBERS else object for name in _COLUMNS}
-        return pandas.DataFrame(list(self._estimates()), columns=_COLUMNS, dtype=object).astype(kinds)
+        from .tabular import COLUMNS, NUMBERS, rows
+
+        cells = [[row.get(name) for name in COLUMNS] for row in rows(self._results)]
+        kinds = {name: float if name in NUMBERS else object for name in COLUMNS}
+        return pandas.DataFrame(cells, columns=COLUMNS, dtype=object).astype(kinds)
 
     def to_html(self) -> str:
         return self._html
@@ -94,26 +94,3 @@ class Report:
         from .page import Page
 
         return Page(self._evaluation).html()
-
-    def _estimates(self) -> Iterator[dict[str, Any]]:
-        for model in self._results["models"]:
-            holders = [({"scope": "overall"}, model)]
-            holders += [
-                ({"scope": "threshold", "threshold": entry["threshold"]}, entry)
-                for entry in model["thresholds"]
-            ]
-            holders += [
-                ({"scope": "class", "class": label}, entry) for label, entry in model["per_class"].items()
-            ]
-            holders += [
-                ({"scope": "slice", "slice_by": column, "slice": label}, entry)
-                for column, slices in model.get("slices", {}).items()
-                for label, entry in slices.items()
-            ]
-            holders += [({"scope": "training"}, model["training"])] if "training" in model else []
-            for place, holder in holders:
-                for key, suffix in (("metrics", ""), ("cross_fitted", ", cross-fitted")):
-                    where = {"model": model["name"], **place, "scope": place["scope"] + suffix}
-                    yield from (
-                        where | {"metric": name, **figure} for name, figure in holder.get(key, {}).items()
-                    )

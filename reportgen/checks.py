@@ -19,9 +19,10 @@ FEW_EVENTS = 30  # effective rows of a class; with 20 expected, a sample seldom 
 @dataclass(frozen=True)
 class Check(Generic[E]):
     code: str
-    question: str  # to which "yes" is the good answer
+    question: str  # to which "yes" is the good answer; {row} and {rows} stand for the report's own words
     section: str  # the anchor of the section with the evidence
     rank: int  # of findings that are equally severe, the lowest comes first
+    explained_by: tuple[str, ...] = ()  # the codes of checks whose alarm makes this one's finding needless
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Answer(Generic[E]):
     text: str = ""
     action: str = ""
     columns: Sequence[str] = ()  # those that it is about
+    section: str = ""  # where the evidence is, if not in the check's own section
 
 
 Answers: TypeAlias = dict[tuple[Check[Any], str | None], Answer[Any]]  # by check and model; None is the data
@@ -52,9 +54,9 @@ def unsure(evidence: E) -> Answer[E]:
     return Answer("unsure", evidence)
 
 
-def not_checked(text: str) -> Answer[Any]:
+def not_checked(text: str, evidence: Any = None) -> Answer[Any]:
     """`text` says what to supply."""
-    return Answer("not_checked", text=text)
+    return Answer("not_checked", evidence, text=text)
 
 
 class Side(Enum):
@@ -71,7 +73,14 @@ class Side(Enum):
         return cls((estimate["low"] > level) - (estimate["high"] < level))
 
     @classmethod
-    def of_test(cls, difference: float | None, p: float | None, alpha: float) -> "Side":
-        if not difference or p is None or p > alpha:
+    def of_difference(cls, gap: Mapping[str, Any], alpha: float) -> "Side":
+        """By its adjusted test, or else its test, or else its interval."""
+        if (p := gap.get("p_holm", gap["p"])) is None:
+            return cls.of_interval(gap, 0)
+        if p > alpha or not gap["difference"]:
             return cls.UNSURE
-        return cls.ABOVE if difference > 0 else cls.BELOW
+        return cls.ABOVE if gap["difference"] > 0 else cls.BELOW
+
+    def times(self, sign: int) -> "Side":
+        """With a metric's sign, ABOVE is the better side."""
+        return Side(self.value * sign)

@@ -1,63 +1,55 @@
 """The report's page: the sections that apply, in the shell."""
 
-import yaml
-
 from .pipeline import Evaluation
 from .render.environment import environment
 from .render.painting import Painter, paint_all
 from .render.view import View
 from .results import pack
 from .sections import SECTIONS
+from .tabular import recipe
+
+
+def import_views() -> None:
+    """For a process with time to spare before the results come."""
+    for section in SECTIONS:
+        section.view_module()
 
 
 class Page:
     def __init__(self, evaluation: Evaluation) -> None:
-        self.view = view = View(evaluation.results, evaluation.answers, evaluation.surfaces)
-        self._views = {s.anchor: half for s in SECTIONS if (half := s.half("view")) and half.applies(view)}
-        self.charts = [chart for half in self._views.values() for chart in half.charts(view)]
+        self.view = View(evaluation.results, evaluation.answers, evaluation.drawn)
+        kept = [section for section in SECTIONS if section.anchor not in evaluation.omitted]
+        self.sections = {section: shown for section in kept if (shown := section.show(self.view))}
+        self.charts = [chart for shown in self.sections.values() for chart in shown.all_charts()]
 
-    def sections(self) -> dict[str, str]:
-        titles = {s.anchor: s.title.format(Classes=self.view.nouns.capitalize()) for s in SECTIONS}
-        if self.view.binary:
-            titles["calibration"] += " and usefulness"
-        return {anchor: titles[anchor] for anchor in self._views}
+    def compile(self) -> None:
+        """Get ahead with the templates while other processes paint."""
+        for name in ("page", "macros", *(f"sections/{section.anchor}" for section in self.sections)):
+            environment().get_template(f"{name}.html")
 
     def html(self, paint: Painter = paint_all) -> str:
-        view, results = self.view, self.view.results
-        if view.several and view.binary:  # the overlaid curves are the comparison's evidence
-            for chart in self.charts:
-                chart.section = "comparison" if chart.section == "curves" else chart.section
         images = paint([(chart, None) for chart in self.charts])
         return (
             environment()
             .get_template("page.html")
             .render(
-                view=view,
-                views=self._views,
-                r=results,
-                sections=self.sections(),
-                charts=self.charts,
-                images=images,
-                packed=pack(results),
-                config=yaml.safe_dump(
-                    results["provenance"]["config"],
-                    allow_unicode=True,
-                    sort_keys=False,
-                    default_flow_style=None,
-                ),
+                view=self.view,
+                sections=self.sections,
+                anchors={section.anchor for section in self.sections},
+                images={chart.name: image for chart, image in zip(self.charts, images)},
+                packed=pack(self.view.results),
+                recipe=pack(recipe(self.view.results)),
             )
         )
 
     def figures(self, paint: Painter = paint_all) -> dict[str, bytes]:
         """Each figure by its file name, with a title and a legend of its own."""
-        view, charts = self.view, list(self.charts)
-        charts += [
-            c for half in self._views.values() if hasattr(half, "exported") for c in half.exported(view)
-        ]
+        view = self.view
+        charts = [*self.charts, *(chart for section in self.sections for chart in section.exported(view))]
         about = [
             view.results["title"],
-            f"{view.results['rows']:,} rows",
-            f"positive: {view.pos}" * view.binary,
+            view.rows(view.results["rows"]),
+            f"positive: {view.pos}" if view.binary else "",
         ]
         images = paint([(chart, " · ".join(filter(None, about))) for chart in charts])
         return {f"{chart.name}.png": image for chart, image in zip(charts, images)}

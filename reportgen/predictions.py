@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from .stats import periods
 from .stats.arrays import Array
 from .stats.design import Design
+from .stats.metric import Task as Task
 from .stats.periods import Every
 from .stats.scales import Scale
 
-Task = Literal["binary", "multiclass", "multilabel"]
 Cells = Callable[[list[int]], list[str]]  # the text of a column at some rows
 KeyKind = Literal["id", "group", "row"]
 

@@ -9,7 +9,7 @@ import json
 import math
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
-from .checks import Severity
+from .checks import Severity, Status
 from .stats.differences import Difference
 from .stats.intervals import Estimate, Estimates
 
@@ -51,12 +51,25 @@ class Measurement(TypedDict):
     cross_fitted: NotRequired[Metrics]
 
 
+class PartResults(TypedDict):
+    """A measurement of a slice, a period or the like. One that is too small to be shown has only `rows`."""
+
+    rows: int
+    events: NotRequired[int]
+    predicted: NotRequired[float]  # the mean probability of the positive class
+    observed: NotRequired[EstimateData]  # its rate
+    confusion: NotRequired[Matrix]
+    metrics: Metrics
+    cross_fitted: NotRequired[Metrics]
+
+
 class ClassResults(Measurement):
     support: float
 
 
 class ThresholdResults(Measurement):
-    threshold: float
+    threshold: float | None  # None where each label has its own
+    by_label: NotRequired[dict[str, float]]
     rule: NotRequired[dict[str, Any]]
     tuned_on: NotRequired[str]
     score: NotRequired[float]
@@ -88,12 +101,14 @@ class AboutRows(TypedDict):
     class_shares: dict[str, float]
     effective_counts: dict[str, float]
     min_slice_rows: int
+    unit: list[str]
     binning: Binning | None
 
 
 class BaselineResults(TypedDict):
     answer: list[str]
     metrics: Metrics
+    best: Metrics
     always_negative: NotRequired[Metrics]
     always_positive: NotRequired[Metrics]
     lowest_cost: NotRequired[float]
@@ -103,6 +118,8 @@ class Comparison(TypedDict):
     a: str
     b: str
     metrics: dict[str, DifferenceData]
+    only_a_right: float
+    only_b_right: float
 
 
 GateTest = TypedDict(
@@ -141,6 +158,13 @@ class Finding(TypedDict):
     text: str
     action: str
     section: str
+    columns: list[str]
+
+
+class CheckResult(TypedDict):
+    code: str
+    model: str | None
+    status: Status
 
 
 class InputFile(TypedDict):
@@ -174,6 +198,7 @@ class Results(TypedDict):
     class_counts: dict[str, int]
     null_accuracy: float
     confidence_level: float
+    headline: list[str]
     data: AboutRows
     baseline: BaselineResults
     costs: dict[str, Any] | None  # as in the config
@@ -182,6 +207,7 @@ class Results(TypedDict):
     gates: list[GateResult]
     passed: bool
     findings: list[Finding]
+    checks: list[CheckResult]
     card: dict[str, str]
     provenance: Provenance
 
@@ -217,16 +243,11 @@ def difference_data(difference: Difference) -> DifferenceData:
     return found
 
 
-def honest(holder: Measurement) -> Metrics:
-    """A model's, threshold's, class's or slice's metrics, cross-fitted where the threshold was tuned here."""
-    return {**holder["metrics"], **holder.get("cross_fitted", {})}
-
-
-def to_json(results: Results) -> str:
+def to_json(results: object) -> str:
     return json.dumps(results, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
-def pack(results: Results) -> str:
+def pack(results: object) -> str:
     """For the page: gzip, since a thousand classes have a million cells, then base64."""
     packed = bytearray(gzip.compress(to_json(results).encode(), compresslevel=6, mtime=0))
     packed[9] = 255  # the header's operating system, which would differ between machines

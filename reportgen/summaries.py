@@ -3,13 +3,14 @@
 import re
 
 from reportgen import wording as w
-from reportgen.results import Results, honest
+from reportgen.results import Results
 from reportgen.stats.catalogue import METRICS
 
 from .pipeline import Evaluation
 from .render.view import View
+from .sections.findings.view import listed
 from .sections.gates.view import gate_line
-from .sections.summary.view import verdict
+from .sections.summary.verdict import verdict
 
 _FINDINGS = 5
 
@@ -56,7 +57,7 @@ def markdown(evaluation: Evaluation) -> str:
     return "\n".join(
         [
             *lines,
-            f"{w.plural(results['rows'], 'row')}; {view.level} intervals in brackets; data `{data}`.",
+            f"{view.rows(results['rows'])}; {view.level} intervals in brackets; data `{data}`.",
             "",
         ]
     )
@@ -68,10 +69,9 @@ def printable(text: str) -> str:
 
 
 def _headline_table(view: View) -> list[list[str]]:
-    names = [model["name"] + " (cross-fitted)" * ("cross_fitted" in model) for model in view.models]
-    rows = [["Metric", *names, "Baseline"]]
-    for name in view.headlines:
-        figures = (honest(model).get(name) for model in view.models)
+    rows = [["Metric", *(model["name"] for model in view.models), "Baseline"]]
+    for name in view.results["headline"]:
+        figures = (model["metrics"].get(name) for model in view.models)
         rows.append(
             [
                 METRICS[name].title,
@@ -84,9 +84,9 @@ def _headline_table(view: View) -> list[list[str]]:
 
 def _findings(view: View, notes: bool) -> list[str]:
     return [
-        (f"{finding['model']}: " if view.several and finding["model"] else "") + finding["text"]
-        for finding in view.results["findings"]
-        if notes or finding["severity"] != "note"
+        " ".join(f"{models}: {text}" if models else text for models, text in item.sentences)
+        for item in listed(view)
+        if notes or item.severity != "note"
     ][:_FINDINGS]
 
 

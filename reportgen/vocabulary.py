@@ -2,7 +2,7 @@
 
 from . import wording as w
 from .results import Results
-from .stats.catalogue import METRICS
+from .stats.catalogue import METRICS, auc_of
 
 
 class Vocabulary:
@@ -15,13 +15,21 @@ class Vocabulary:
         self.neg, self.pos = map(self.name, results["classes"][:2])  # meaningful with two classes
         self.subject = "it" if self.several else "the model"  # with several, its name stands beside it
         self.noun, self.nouns = ("label", "labels") if self.multilabel else ("class", "classes")
+        self.row, self.row_plural = results["data"]["unit"]
+        self.auc = auc_of(results["task"])
+        # What the verdict, the comparison and importance rest on: it must have a better direction.
+        self.primary = next((name for name in results["headline"] if METRICS[name].sign), "accuracy")
 
     def name(self, label: str) -> str:
         return w.named(self.names[label])
 
     def rows(self, amount: float, kind: str = "") -> str:
-        """Such as 47 “diabetes” rows. Weighted amounts say that they are."""
-        return w.plural(amount, " ".join(filter(None, ["weighted" * self.weighted, kind, "row"])))
+        """Such as 47 “diabetes” patients."""
+        return f"{w.count(amount)} {f'{kind} ' if kind else ''}{self.row if amount == 1 else self.row_plural}"
+
+    def mass(self, amount: float, kind: str = "") -> str:
+        """As `rows`, for an amount from a confusion matrix, which with weights is their sum."""
+        return self.rows(amount, f"weighted {kind}".strip() if self.weighted else kind)
 
     def question(self, name: str) -> str:
-        return METRICS[name].question.format(pos=self.pos, neg=self.neg)
+        return METRICS[name].question.format(pos=self.pos, neg=self.neg, row=self.row, rows=self.row_plural)

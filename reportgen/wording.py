@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import ROUND_FLOOR, Decimal
 from typing import Any
 
@@ -99,12 +99,25 @@ def change_with_interval(name: str, gap: Mapping[str, Any]) -> str:
 
 def lower(name: str) -> str:
     """A metric's title inside a sentence."""
-    title = METRICS[name].title
-    return (
-        title
-        if title[1].isupper() or title[1].isdigit() or name in ("brier", "hamming_loss")
-        else title[0].lower() + title[1:]
-    )
+    metric = METRICS[name]
+    abbreviation = metric.title[1].isupper() or metric.title[1].isdigit()
+    return metric.title if abbreviation or metric.proper_noun else metric.title[0].lower() + metric.title[1:]
+
+
+def apart(a: float, b: float, usual: Callable[[float], str]) -> tuple[str, str]:
+    """Two numbers that a sentence contrasts, with as many more digits as it takes to tell them apart."""
+    first, second = usual(a), usual(b)
+    scale, unit = (100, "%") if first.endswith("%") else (1, "")
+    digits = len(first.removesuffix("%").partition(".")[2])
+    while first == second and a != b and digits < _MOST_DIGITS:
+        digits += 1
+        first, second = (decimal(scale * number, digits, ()) + unit for number in (a, b))
+    return first, second
+
+
+def against(name: str, figure: Mapping[str, Any], other: float) -> tuple[str, str]:
+    """A metric's value and the one that it is set against, to the same digits."""
+    return apart(figure["value"], other, lambda number: value(name, {**figure, "value": number}))
 
 
 def joined(items: Iterable[str], most: int = 4) -> str:

@@ -1,5 +1,7 @@
 """What many tests share."""
 
+import html
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import reportgen
+from reportgen.page import Page
 
 ROOT = Path(__file__).resolve().parent.parent
 CONFIGS = ROOT / "configs"
@@ -30,6 +33,23 @@ def report(columns, model=None, dataset=None, **config):
 
 def results(columns, model=None, dataset=None, **config):
     return report(columns, model, dataset, **config).to_dict()
+
+
+def evaluation(columns, model=None, dataset=None, **config):
+    return report(columns, model, dataset, **config)._evaluation
+
+
+def answers(columns, model=None, dataset=None, **config):
+    """Each check's answer by its code, for one model."""
+    found = evaluation(columns, model, dataset, **config).answers
+    return {check.code: answer for (check, _), answer in found.items()}
+
+
+def page_text(found):
+    """The words of an evaluation's page, with its figures left undrawn."""
+    page = Page(found).html(lambda jobs: [b""] * len(jobs))
+    page = re.sub(r"<(script|style|pre)\b.*?</\1>", "", page, flags=re.S)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 
 def calibrated(rows, seed=0, centre=-0.5, spread=1.5):

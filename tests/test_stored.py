@@ -1,6 +1,5 @@
 """What users stored with each released results format still opens. These files are never regenerated."""
 
-import html
 import json
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 import reportgen
 from reportgen import wording
 from reportgen.command.site import build_site
-from reportgen.render.page import Page
 from reportgen.results import SCHEMA
 from tests.support import ROOT
 
@@ -35,12 +33,6 @@ def test_the_config_gives_the_same_figures_under_the_same_keys(folder):
         assert new["confusion"] == old["confusion"]
         for name, figure in old["metrics"].items():
             assert new["metrics"][name]["value"] == pytest.approx(figure["value"]), name
-
-
-def test_the_results_still_make_a_whole_page(folder):
-    results = stored_results(folder)
-    page = Page(results).html(lambda jobs: [b""] * len(jobs))
-    assert all(html.escape(gate["text"], quote=False) in page for gate in results["gates"])
 
 
 def test_the_site_publishes_the_report_whole(folder, tmp_path):

@@ -30,8 +30,10 @@ def run(configs: Sequence[Path], wanted: dict[str, str | None], trust_pickle: bo
     runner, waiting, worst = _Runner(quiet, len(outputs) > 1, set(outputs)), list(outputs), DONE
     while waiting:  # a config that takes the child down leaves the rest to a new one
         with Child(_evaluate_each, waiting, trust_pickle) as evaluator:
-            from reportgen import page  # noqa: F401  (the slowest imports, while the child works)
-            from reportgen.render import painter  # noqa: F401
+            from reportgen.page import import_views
+            from reportgen.render import painter  # noqa: F401  (the slowest imports, while the child works)
+
+            import_views()
 
             while waiting and not evaluator.lost:
                 config = waiting.pop(0)
@@ -118,14 +120,13 @@ def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
 def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
     from reportgen import summaries
     from reportgen.page import Page
-    from reportgen.render.environment import compile_templates
     from reportgen.results import to_json
 
     from .painters import paint_on_all_cores
 
     page = Page(evaluation)
     contents: dict[Path, str | bytes] = {
-        paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=compile_templates))
+        paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=page.compile))
     }
     writers: dict[str, Callable[..., str]] = {
         "json": lambda e: to_json(e.results),

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
+from reportgen.errors import suggestion
 from reportgen.labels import canonical, tidy
+from reportgen.stats.catalogue import METRICS
 
 
 def _text(value: Any) -> Any:
@@ -38,6 +40,12 @@ def _joined(value: Any) -> Any:
     return "\n".join(value) if isinstance(value, list) and all(isinstance(v, str) for v in value) else value
 
 
+def _metric(name: str) -> str:
+    if name.lower() not in METRICS:
+        raise ValueError(f"There is no metric {name!r}. {suggestion(name, METRICS, 'metrics')}")
+    return name.lower()
+
+
 Text = Annotated[str, BeforeValidator(_text), WithJsonSchema({"type": ["string", "number", "boolean"]})]
 Name = Annotated[Text, AfterValidator(tidy), AfterValidator(_filled)]
 Label = Annotated[Text, AfterValidator(canonical), AfterValidator(_filled)]
@@ -46,6 +54,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 AnyCase = BeforeValidator(_lower)
 Labels = Annotated[list[Label], BeforeValidator(as_list, json_schema_input_type=list[Label] | Label)]
 Names = Annotated[list[Name], BeforeValidator(as_list, json_schema_input_type=list[Name] | Name)]
+MetricName = Annotated[Name, AfterValidator(_metric)]
+MetricNames = Annotated[list[MetricName], BeforeValidator(as_list, json_schema_input_type=list[Name] | Name)]
 Edges = Annotated[list[float], BeforeValidator(as_list, json_schema_input_type=list[float] | float)]
 Lines = Annotated[Text, BeforeValidator(_joined), WithJsonSchema({"type": ["string", "number", "array"]})]
 

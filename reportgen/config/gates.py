@@ -2,17 +2,16 @@
 
 from typing import Self
 
-from pydantic import field_validator, model_validator
+from pydantic import model_validator
 
-from reportgen.errors import suggestion
 from reportgen.stats.catalogue import METRICS
 
 from .decisions import Threshold
-from .fields import Label, Name, Names, Section, key
+from .fields import Label, MetricName, Name, Names, Section, key
 
 
 class Gate(Section):
-    metric: Name = key("The metric's name.", ...)
+    metric: MetricName = key("The metric's name.", ...)
     min: float | None = key("The lowest value that passes.")
     max: float | None = key("The highest value that passes.")
     model: Name | None = key("The model to test; by default each one.")
@@ -21,13 +20,6 @@ class Gate(Section):
     slice: Names | None = key("An entry of slices, each of whose slices must pass.")
     versus: Name | None = key("baseline or a model's name: test the difference from it.")
     bound: bool = key("Whether the interval's unfavourable end must pass.", False)
-
-    @field_validator("metric")
-    @classmethod
-    def _known_metric(cls, name: str) -> str:
-        if name.lower() not in METRICS:
-            raise ValueError(f"There is no metric {name!r}. {suggestion(name, METRICS, 'metrics')}")
-        return name.lower()
 
     @model_validator(mode="after")
     def _can_pass_and_fail(self) -> Self:

@@ -46,6 +46,15 @@ class Dataset(Section):
     columns: Names | None = key("Column names, for a file with no header.", min_length=1)
     encoding: Name = key("The encoding of text files.", "utf-8")
     sheet: Name | None = key("The sheet of an xlsx file.")
+    unit: Names = key(
+        "What a row is, in the singular or as [person, people].", ["row", "rows"], min_length=1, max_length=2
+    )
+
+    @field_validator("unit")
+    @classmethod
+    def _with_plural(cls, words: list[str]) -> list[str]:
+        regular = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh)$", r"\1e", words[0])) + "s"
+        return [*words, regular][:2]
 
     @field_validator("encoding")
     @classmethod

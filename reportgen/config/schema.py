@@ -10,7 +10,7 @@ from reportgen import limits
 
 from .breakdowns import Examples, ExamplesOrCount, FairnessParts, Inspect, Slicing, slicing_name
 from .decisions import Costs, Thresholds
-from .fields import Lines, Section, Seed, Text, as_list, key, short_for
+from .fields import Lines, MetricNames, Names, Section, Seed, Text, as_list, key, short_for
 from .gates import Gate
 from .models import Model
 from .origin import Location, Origin
@@ -56,6 +56,10 @@ class Config(Section):
     gates: list[Gate] = key("Conditions that the model must meet.", [], max_length=limits.GATES)
     card: Card | None = key("Text for reviewers.")
     examples: ExamplesOrCount = key("How many rows to list, or {rows, show}.", 0)
+    headline: MetricNames | None = key(
+        "The metrics of the summary; the first is the primary one.", min_length=1, max_length=8
+    )
+    omit: Names = key("The sections to leave off the page.", [])
     confidence_level: float = key("The level of every interval.", 0.95, ge=0.5, le=0.9999)
     seed: Seed = key("The seed of everything random.", 0)
 

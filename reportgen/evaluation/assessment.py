@@ -1,14 +1,14 @@
-"""One model at its thresholds, on all evaluated rows or on some of them."""
+"""One model at its thresholds, on all evaluated rows, on some of them or on another sample."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reportgen.predictions import Sample
 from reportgen.results import Measurement, metrics_data
 from reportgen.stats.arrays import Array
+from reportgen.stats.catalogue import METRICS
 from reportgen.stats.intervals import Estimate, Estimates
 
-from .measures import TUNED_HERE, Decisions, Scores
+from .measures import Decisions, Scores
 from .thresholds import Point
 
 TOO_FEW = "a class has too few rows to tune the threshold on some and test it on others"
@@ -19,55 +19,74 @@ class Assessment:
     name: str
     scores: Scores
     points: list[Point]  # the operating point first, then any thresholds that are not it
-    _decisions: dict[tuple[int, bool], Decisions] = field(default_factory=dict)
+    _decisions: dict[tuple[int, str], Decisions] = field(default_factory=dict)
 
     @property
     def sample(self) -> Sample:
         return self.scores.sample
 
     def take(self, rows: Array, paired: bool = False) -> "Assessment":
+        """`paired` says that its scores will be set against another model's."""
         scores = Scores(self.scores.setting, self.sample.take(rows), paired)
         return Assessment(self.name, scores, [point.take(rows) for point in self.points])
 
-    def decisions(self, at: int = 0, cross_fitted: bool = False) -> Decisions:
-        if (at, cross_fitted) not in self._decisions:
-            point = self.points[at]
-            predicted = point.cross_fitted if cross_fitted else point.predict(self.sample.output)
-            assert predicted is not None
-            self._decisions[at, cross_fitted] = Decisions(
-                self.scores.setting, self.sample, predicted, point.threshold
-            )
-        return self._decisions[at, cross_fitted]
+    def on(self, sample: Sample) -> "Assessment":
+        """The same model at the same thresholds, on other rows."""
+        points = [replace(point, tuned_on=None, unseen=None, seen=None) for point in self.points]
+        return Assessment(self.name, Scores(self.scores.setting, sample), points)
 
-    def flattered(self, at: int = 0) -> bool:
+    def tuned_here(self, at: int = 0) -> bool:
         return self.points[at].tuned_on == "evaluated"
 
-    def honest_decisions(self, at: int = 0) -> Decisions | None:
-        """What intervals, tests and gates rest on. None where a rule could not be cross-fitted."""
-        if self.flattered(at) and self.points[at].cross_fitted is None:
-            return None
-        return self.decisions(at, cross_fitted=self.flattered(at))
+    def decisions(self, at: int = 0) -> Decisions:
+        return self._decided(at, "threshold")
 
-    def honest(self, at: int = 0, label: int | None = None) -> Estimates:
-        """The metrics of those decisions, overall or for one class."""
-        decisions = self.honest_decisions(at)
-        source = decisions or self.decisions(at)
-        estimates = source.metrics if label is None else source.per_class[label]
-        return estimates if decisions else dict.fromkeys(estimates, Estimate(math.nan, reason=TOO_FEW))
+    def estimates(self, at: int = 0, label: int | None = None) -> Estimates:
+        """The metrics at a threshold, overall or for one class: what the page shows and gates test.
 
-    def observed(self, at: int = 0, label: int | None = None) -> Estimates:
-        """The metrics at the threshold itself, with no interval where it was tuned on these rows."""
-        decisions = self.decisions(at)
-        estimates = decisions.metrics if label is None else decisions.per_class[label]
-        return (
-            {n: e.without_interval(TUNED_HERE) for n, e in estimates.items()}
-            if self.flattered(at)
-            else estimates
-        )
+        Tuning a threshold on these rows flatters it. That optimism is how much better the folds' thresholds
+        do on rows that they were tuned on than on the others, and each interval is stretched by it.
+        """
+        point, found = self.points[at], self.decisions(at).of(label)
+        if self.tuned_here(at) and point.unseen is None:
+            return {name: estimate.without_interval(TOO_FEW) for name, estimate in found.items()}
+        if point.seen is None:
+            return found
+        seen, unseen = (self._decided(at, rows).of(label) for rows in ("seen", "unseen"))
+        return {name: _stretched(name, e, seen[name].value - unseen[name].value) for name, e in found.items()}
+
+    def estimate(self, name: str, at: int = 0, label: int | None = None) -> Estimate | None:
+        """Of any metric; None where the model does not have it."""
+        if METRICS[name].kind != "scores":
+            return self.estimates(at, label).get(name)
+        return (self.scores.metrics if label is None else self.scores.per_class[label]).get(name)
+
+    def cross_fitted(self, at: int = 0, label: int | None = None) -> Estimates:
+        """The metrics when each fold's rows are classified by the threshold that the other folds give."""
+        if self.points[at].unseen is None:
+            return dict.fromkeys(self.decisions(at).of(label), Estimate(float("nan"), reason=TOO_FEW))
+        return self._decided(at, "unseen").of(label)
 
     def measurement(self, at: int = 0, with_scores: bool = False) -> Measurement:
-        estimates = self.observed(at) | (self.scores.metrics if with_scores else {})
+        estimates = self.estimates(at) | (self.scores.metrics if with_scores else {})
         found = Measurement(confusion=self.decisions(at).confusion, metrics=metrics_data(estimates))
-        if self.flattered(at):
-            found["cross_fitted"] = metrics_data(self.honest(at))
+        if self.tuned_here(at):
+            found["cross_fitted"] = metrics_data(self.cross_fitted(at))
         return found
+
+    def _decided(self, at: int, by: str) -> Decisions:
+        if (at, by) not in self._decisions:
+            point = self.points[at]
+            predicted = point.predict(self.sample.output) if by == "threshold" else getattr(point, by)
+            self._decisions[at, by] = Decisions(self.scores.setting, self.sample, predicted, point.threshold)
+        return self._decisions[at, by]
+
+
+def _stretched(name: str, estimate: Estimate, optimism: float) -> Estimate:
+    """Only the unfavourable end moves."""
+    metric = METRICS[name]
+    if not (estimate.method and optimism * metric.sign > 0):
+        return estimate
+    low = max(estimate.low - max(optimism, 0), metric.range[0])
+    high = min(estimate.high - min(optimism, 0), metric.range[1])
+    return replace(estimate, low=low, high=high, optimism=optimism)

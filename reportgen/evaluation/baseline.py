@@ -1,18 +1,22 @@
-"""What guessing gets: always the commonest answer, with the class shares as probabilities."""
+"""What a model with no skill gets: a constant answer, with the class shares as its probabilities."""
+
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from reportgen.predictions import Output, Sample
-from reportgen.results import BaselineResults, DifferenceData, Metrics, difference_data, metrics_data, number
+from reportgen.results import BaselineResults, Metrics, metrics_data, number
 from reportgen.stats import catalogue
 from reportgen.stats.arrays import Array, sums
-from reportgen.stats.calibration import surprise
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.counts import Counts
-from reportgen.stats.differences import Difference, accuracy_gap
-from reportgen.stats.intervals import Estimate
+from reportgen.stats.design import Design
+from reportgen.stats.differences import Difference, paired
+from reportgen.stats.intervals import Estimate, Estimates
+from reportgen.stats.metric import Metric
 
-from .assessment import TOO_FEW, Assessment
+from .assessment import Assessment
 from .measures import Scores, Setting, point_values
 from .thresholds import Point
 
@@ -20,93 +24,117 @@ _REFERENCE = "it is a point of reference"
 
 
 class Baseline:
+    """A constant answer is a flag for each class: one is set or, with several labels to a row, any."""
+
     def __init__(self, setting: Setting, sample: Sample) -> None:
         self.setting, self.truth, self.design = setting, sample.truth, sample.design
-        mass, self.support = self.design.mass, class_mass(sample, setting.classes)
+        self.support = class_mass(sample, setting.classes)
         if setting.task == "multilabel":
-            packed = np.ascontiguousarray(np.packbits(self.truth, axis=0).T)
-            width = packed.shape[1]
-            keys = (
-                np.pad(packed, ((0, 0), (0, 8 - width))).view(">u8")
-                if width <= 8
-                else packed.view(f"V{width}")
-            )
-            _, first, index = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-            sets = sums(index, len(first), mass)
-            self.answer: Array = self.truth[:, first[sets.argmax()]]
-            self.accuracy = float(sets.max() / sets.sum())
+            self.total = self.design.total
+            self.commonest = _commonest_set(self.truth, self.design)
         else:
-            self.answer = np.arange(setting.classes) == self.support.argmax()
-            self.accuracy = float(self.support.max() / self.support.sum())
-        self.total = self.design.total if setting.task == "multilabel" else float(self.support.sum())
+            self.total = float(self.support.sum())
+            self.commonest = np.arange(setting.classes) == self.support.argmax()
         self.shares = self.support / self.total
+        self.accuracy = self._accuracy(self.commonest)
 
-    def results(self, classes: list[str]) -> BaselineResults:
-        chance: Metrics = {name: {"value": number(value)} for name, value in self._score_metrics().items()}
-        answer = [label for label, given in zip(classes, self.answer) if given]
-        found = BaselineResults(answer=answer, metrics=self._always(self.answer) | chance)
+    def results(self, classes: list[str], threshold: float | None) -> BaselineResults:
+        """`threshold` is the probability at which net benefit is taken."""
+        guessed = {name: Estimate(value) for name, value in self._guessed().items()}
+        tables = [self._values(answer, threshold) for answer in self._constants]
+        best = guessed | {name: tables[_best(METRICS[name], tables)][name] for name in tables[0]}
+        best |= {name: Estimate(fixed) for name in best if (fixed := METRICS[name].no_skill) is not None}
+        found = BaselineResults(
+            answer=[label for label, given in zip(classes, self.commonest) if given],
+            metrics=_plain(self._values(self.commonest) | guessed),
+            best=_plain({name: estimate for name, estimate in best.items() if not METRICS[name].trivial}),
+        )
         if self.setting.task == "binary":
-            found["always_negative"] = self._always(np.array([True, False]))
-            found["always_positive"] = self._always(np.array([False, True]))
-            if self.setting.costs:
-                always = found["always_negative"], found["always_positive"]
-                found["lowest_cost"] = min(figures["expected_cost"]["value"] or 0.0 for figures in always)
+            found["always_negative"] = _plain(self._values(np.array([True, False])))
+            found["always_positive"] = _plain(self._values(np.array([False, True])))
+            if "expected_cost" in best:
+                found["lowest_cost"] = best["expected_cost"].value
         return found
 
-    def versus(self, model: Assessment) -> DifferenceData:
-        """Accuracy, the model's minus the baseline's."""
-        decisions = model.honest_decisions()
-        if decisions is None:
-            return difference_data(Difference(np.nan, reason=TOO_FEW))
-        right = decisions.right
-        if self.setting.task == "multilabel":
-            guessed = (self.truth == self.answer[:, None]).all(axis=0)
-        else:
-            guessed = self.truth == int(self.answer.argmax())
-        return difference_data(accuracy_gap(right & ~guessed, guessed & ~right, self.design))
+    def best_answer(self, metric: Metric, threshold: float | None = None, label: int | None = None) -> Array:
+        """The constant answer that does best on a metric, or the commonest where that would be perfect."""
+        if metric.trivial or metric.kind == "scores":
+            return self.commonest
+        if label is None:
+            answers = self._constants
+            return answers[_best(metric, [self._values(answer, threshold) for answer in answers])]
+        own = np.arange(self.setting.classes) == label
+        answers = [own, np.roll(own, 1)]  # always this class, or never
+        tables = [point_values([metric], Counts(*(c[label] for c in self._counts(a))), "") for a in answers]
+        return answers[_best(metric, tables)]
 
-    def as_model(self, threshold: float | None) -> Assessment:
-        """So that any metric can be paired with the baseline's."""
-        rows, single = self.design.size, self.setting.task != "multilabel"
+    def versus(self, model: Assessment, metric: Metric, at: int = 0, label: int | None = None) -> Difference:
+        """The model's figure minus the baseline's, paired on the same rows."""
+        own = model.estimate(metric.name, at, label)
+        assert own
+        if (fixed := metric.no_skill) is not None:
+            ends = own.low - fixed, own.high - fixed
+            return Difference(own.value - fixed, *ends, method=own.method, reason=own.reason)
+        threshold = model.points[at].threshold
+        answer = self.best_answer(metric, threshold if model.scores.scale.calibrated else None, label)
+        if metric.kind != "scores" and own.influence and (cells := _as_cells(model, at)):
+            model, at = cells, 0
+            own = replace(model.estimate(metric.name, at, label) or own, optimism=own.optimism)
+        theirs = self._as_model(model.sample, answer, threshold).estimate(metric.name, 0, label)
+        if theirs is None or (own.defined and not theirs.defined):
+            return Difference(np.nan, reason=f"for the baseline {metric.undefined}")
+        return paired(metric, own, theirs, model.sample.design)
+
+    @cached_property
+    def _constants(self) -> list[Array]:
+        """The answers of which one is best on each metric. The commonest comes first, and wins a tie."""
+        if self.setting.task != "multilabel":
+            return [self.commonest, ~self.commonest] if self.setting.task == "binary" else [self.commonest]
+        order = np.argsort(-self.shares, kind="stable")
+        micro_f1 = np.cumsum(self.shares[order]) / (np.arange(1, len(order) + 1) + self.shares.sum())
+        top = [np.isin(np.arange(len(order)), order[:count]) for count in (1, micro_f1.argmax() + 1)]
+        return [self.commonest, self.shares > 0.5, self.shares > 0, *top]
+
+    def _as_model(self, sample: Sample, answer: Array, threshold: float | None) -> Assessment:
+        rows, task = sample.design.size, self.setting.task
         predicted = (
-            np.full(rows, self.answer.argmax(), np.int16) if single else np.tile(self.answer[:, None], rows)
+            np.tile(answer[:, None], rows)
+            if task == "multilabel"
+            else np.full(rows, answer.argmax(), np.int16)
         )
         scores = np.broadcast_to(self.shares[:, None], (len(self.shares), rows))
-        confidence = scores[self.answer.argmax()].copy() if self.setting.task == "multiclass" else None
-        output = Output(predicted, scores[1].copy() if self.setting.task == "binary" else scores, confidence)
+        confidence = scores[answer.argmax()].copy() if task == "multiclass" else None
+        output = Output(predicted, scores[1].copy() if task == "binary" else scores, confidence)
         return Assessment(
-            "baseline", Scores(self.setting, Sample(self.truth, output, self.design)), [Point(threshold)]
+            "baseline", Scores(self.setting, replace(sample, output=output)), [Point(threshold)]
         )
 
-    def _always(self, answer: Array) -> Metrics:
+    def _counts(self, answer: Array) -> Counts:
         others = np.maximum(self.total - self.support, 0)
-        counts = Counts(others * ~answer, others * answer, self.support * ~answer, self.support * answer)
-        if self.setting.task == "binary":
-            estimates = self.setting.values(Counts(*(cells[1] for cells in counts)))
-        elif self.setting.task == "multiclass":
-            estimates = point_values(catalogue.SINGLE_LABEL, counts, _REFERENCE)
-        else:
-            estimates = point_values([METRICS["hamming_loss"], *catalogue.AVERAGES], counts, _REFERENCE)
-            estimates |= {"accuracy": Estimate(self.accuracy), "error_rate": Estimate(1 - self.accuracy)}
-        found = metrics_data(estimates)
-        return {name: f if f["value"] is None else {"value": f["value"]} for name, f in found.items()}
+        return Counts(others * ~answer, others * answer, self.support * ~answer, self.support * answer)
 
-    def _score_metrics(self) -> dict[str, float]:
-        shares = self.shares
-        chance = dict.fromkeys(["roc_auc_ovr", "roc_auc_ovr_weighted", "roc_auc_ovo"], 0.5)
-        precision = {"average_precision_macro": float(shares[shares > 0].mean()) if shares.any() else np.nan}
-        losses = {"log_loss": float(shares @ surprise(shares)), "brier": float(shares @ (1 - shares))}
-        if self.setting.task == "multilabel":
-            return {"roc_auc_macro": 0.5} | precision
-        if self.setting.task == "binary":
-            return losses | {
-                "roc_auc": 0.5,
-                "average_precision": shares[1],
-                "ks": 0,
-                "brier": losses["brier"] / 2,
-            }
-        top = {f"top_{k}_accuracy": min(np.sort(shares)[-k:].sum(), 1) for k in (2, 5) if k < len(shares)}
-        return chance | precision | losses | top
+    def _values(self, answer: Array, threshold: float | None = None) -> Estimates:
+        counts, task = self._counts(answer), self.setting.task
+        if task == "binary":
+            return self.setting.values(Counts(*(cells[1] for cells in counts)), threshold)
+        found = point_values(catalogue.formulas("overall", task), counts, _REFERENCE)
+        if task == "multilabel":
+            accuracy = self._accuracy(answer)
+            found |= {"accuracy": Estimate(accuracy), "error_rate": Estimate(1 - accuracy)}
+        return found
+
+    def _accuracy(self, answer: Array) -> float:
+        if self.setting.task != "multilabel":
+            return float(self.shares[answer.argmax()])
+        if answer is not self.commonest:  # no other can be the best
+            return np.nan
+        return self.design.mean((self.truth == answer[:, None]).all(axis=0))
+
+    def _guessed(self) -> dict[str, float]:
+        """The metrics of the scores."""
+        metrics = [m for m in METRICS.values() if m.kind == "scores" and self.setting.task in m.tasks]
+        values = {m.name: m.of_shares(self.shares) if m.of_shares else m.no_skill for m in metrics}
+        return {name: value for name, value in values.items() if value is not None}
 
 
 def class_mass(sample: Sample, classes: int) -> Array:
@@ -114,3 +142,37 @@ def class_mass(sample: Sample, classes: int) -> Array:
     return (
         sums(truth, classes, mass) if truth.ndim == 1 else np.array([sums(row, 2, mass)[1] for row in truth])
     )
+
+
+def _best(metric: Metric, tables: list[Estimates]) -> int:
+    values = [table[metric.name].value if metric.name in table else np.nan for table in tables]
+    return int(np.argmax(np.nan_to_num(np.array(values) * metric.sign, nan=-np.inf)))
+
+
+def _plain(estimates: Estimates) -> Metrics:
+    undefined = metrics_data({name: e for name, e in estimates.items() if e.reason and not e.defined})
+    return {name: undefined.get(name, {"value": number(e.value)}) for name, e in estimates.items()}
+
+
+def _commonest_set(truth: Array, design: Design) -> Array:
+    packed = np.ascontiguousarray(np.packbits(truth, axis=0).T)
+    width = packed.shape[1]
+    keys = np.pad(packed, ((0, 0), (0, 8 - width))).view(">u8") if width <= 8 else packed.view(f"V{width}")
+    _, first, index = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    return np.asarray(truth[:, first[sums(index, len(first), design.mass).argmax()]])
+
+
+def _as_cells(model: Assessment, at: int) -> Assessment | None:
+    """Two classes' independent rows as the four cells of their matrix, which pair with a constant answer
+    as the rows would, in no time."""
+    design, outcomes = model.sample.design, model.decisions(at).outcomes
+    if model.scores.setting.task != "binary" or design.group is not None:
+        return None
+    cells = np.flatnonzero(outcomes.counts[:, 1])
+    mass, square = outcomes.counts[cells, 1], outcomes.squares[cells, 1]
+    weight = None if design.weight is None else square / mass
+    counted = Design(len(cells), design.level, mass if weight is None else mass / weight, weight)
+    sample = Sample(
+        (cells // 2).astype(np.int8), Output((cells % 2).astype(np.int8), scale=model.scores.scale), counted
+    )
+    return Assessment(model.name, Scores(model.scores.setting, sample), [Point(model.points[at].threshold)])

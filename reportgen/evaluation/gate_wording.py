@@ -6,6 +6,7 @@ from reportgen import wording as w
 from reportgen.config import Gate
 from reportgen.results import GateTest
 from reportgen.stats.catalogue import METRICS
+from reportgen.vocabulary import Vocabulary
 
 _MOST_DIGITS = 13
 
@@ -15,10 +16,11 @@ class GateWording:
     """A gate with its names as the report spells them."""
 
     gate: Gate
-    names: dict[str, str]  # what to call each class
-    every: str | None  # "class" or "label", where each one is tested
+    words: Vocabulary
+    every_class: bool
     rival: str | None  # the model to beat; None for the baseline
     slicing: str | None
+    withheld: int  # rows in parts too small to be tested
 
     def rule(self, check: GateTest) -> str:
         gate, metric = self.gate, METRICS[self.gate.metric]
@@ -33,7 +35,7 @@ class GateWording:
         parts = [
             metric.title,
             gate.model and f"of {w.named(check['model'])}",
-            gate.label and f"for {f'every {self.every}' if self.every else self._class(check)}",
+            gate.label and f"for {f'every {self.words.noun}' if self.every_class else self._class(check)}",
             threshold and f"at threshold {threshold}",
             gate.versus and f"minus that of {w.named(self.rival) if self.rival else baseline}",
             "must be " + " and ".join(limits),
@@ -44,18 +46,21 @@ class GateWording:
     def outcome(self, worst: GateTest, checks: list[GateTest]) -> str:
         """What the worst check measured, and by how much it passes or fails."""
         where = [w.named(worst["model"])] if len({check["model"] for check in checks}) > 1 else []
-        where += [self._class(worst)] if self.every else []
-        where += [w.named(worst["slice"])] if self.slicing else []
+        where += [self._class(worst)] if self.every_class else []
+        where += [w.named(worst["slice"])] if worst["slice"] else []
         failed = sum(not check["passed"] for check in checks)
         start = f"{failed} of {len(checks)} fail{'s' * (failed == 1)}; " if failed and len(checks) > 1 else ""
         start += f"{'worst' if failed else 'closest'} is {', '.join(where)}: " if where else ""
-        return w.capital(start + self._measured(worst)) + "."
+        text = w.capital(start + self._measured(worst)) + "."
+        if self.withheld:
+            text += f" It passes over {self.words.rows(self.withheld)}, too few to be measured."
+        return text
 
     def _measured(self, check: GateTest) -> str:
         gate, name = self.gate, self.gate.metric
         if check["value"] is None:
             return f"undefined, since {check['reason']}"
-        shown = self._figure(check) + " when cross-fitted" * check["cross_fitted"]
+        shown = self._figure(check)
         if check["margin"] is None:
             return f"{shown} has no interval, since {check['reason']}"
         size = w.change(name, {**check, "difference": abs(check["margin"])}).lstrip("+")
@@ -73,17 +78,18 @@ class GateWording:
         scale, unit = (100, " points" if versus else "%") if METRICS[name].percent else (1, "")
         usual = w.change(name, check, "value") if versus else w.value(name, check)
         digits = len(usual.rstrip("%").partition(".")[2])
-        if check["margin"]:
+        if check["margin"] and check["tested"] is not None and check["limit"] is not None:
             tested, limit = scale * check["tested"], float(f"{scale * check['limit']:.15g}")
             while digits < _MOST_DIGITS and (round(tested, digits) - limit) * (tested - limit) <= 0:
                 digits += 1
 
-        def shown(key: str) -> str:
-            sign = "+" * (versus and check[key] > 0)
-            return sign + w.decimal(scale * check[key], digits, (0, scale)) + ("" if versus else unit)
+        def shown(number: float | None) -> str:
+            assert number is not None
+            sign = "+" if versus and number > 0 else ""
+            return sign + w.decimal(scale * number, digits, (0, scale)) + ("" if versus else unit)
 
-        ends = "" if check["low"] is None else f" ({shown('low')} to {shown('high')})"
-        return shown("value") + unit * versus + ends
+        ends = "" if check["low"] is None else f" ({shown(check['low'])} to {shown(check['high'])})"
+        return shown(check["value"]) + (unit if versus else "") + ends
 
     def _class(self, check: GateTest) -> str:
-        return w.named(self.names[check["class"]])
+        return w.named(self.words.names[check["class"] or ""])

@@ -1,101 +1,107 @@
-"""Testing the config's gates. Each may stand for many checks: every model, class and slice that it names."""
+"""Testing the config's gates. Each may stand for many tests: every model, class and slice that it names."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from reportgen.config import Config, Gate
+from reportgen.config import Gate
 from reportgen.config.schema import slicing_name
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
 from reportgen.labels import folded
-from reportgen.predictions import Predictions
 from reportgen.results import GateResult, GateTest, number
 from reportgen.stats.catalogue import METRICS
-from reportgen.stats.differences import paired
-from reportgen.stats.intervals import Estimate, Estimates
+from reportgen.stats.differences import Difference, paired
+from reportgen.stats.intervals import Estimate
 
 from .assessment import Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording
-from .partitions import Partition
+from .review import Review, ReviewedModel
 
 BASELINE = "baseline"
+_ANY_GATE = {"metric", "min", "max", "model", "bound"}  # the keys that go with every metric
 _ROUNDING = 1e-12  # of arithmetic alone, as in 0.9 - 0.8
 
 
-def gate_results(
-    config: Config, predictions: Predictions, models: Sequence[Assessment], slicings: dict[str, Partition]
-) -> list[GateResult]:
-    by_name = {model.name: model for model in models}
-    return [
-        _Gate(gate, config.where("gates", index), predictions, by_name, slicings).result()
-        for index, gate in enumerate(config.gates)
-    ]
+def gate_results(review: Review) -> list[GateResult]:
+    gates, where = review.config.gates, review.config.where
+    return [_Gate(gate, where("gates", index), review).result() for index, gate in enumerate(gates)]
 
 
 @dataclass
 class _Gate:
     gate: Gate
     where: str
-    predictions: Predictions
-    models: dict[str, Assessment]
-    slicings: dict[str, Partition]
+    review: Review
+
+    def __post_init__(self) -> None:
+        self.predictions, self.slicings = self.review.predictions, self.review.slicings
+        self.models = {model.name: model for model in self.review.models}
+        self.metric = METRICS[self.gate.metric]
 
     def result(self) -> GateResult:
-        checks = list(self._checks())
-        worst = min(checks, key=lambda check: -math.inf if check["margin"] is None else check["margin"])
-        noun = "label" if self.predictions.task == "multilabel" else "class"
+        tests = [test for model in self._tested() for test in self._tests(model)]
+        if not tests:
+            raise ReportgenError(
+                f"{self.where}: nothing that it covers has min_slice_rows rows. Lower that key."
+            )
+        worst = min(tests, key=lambda test: -math.inf if test["margin"] is None else test["margin"])
         words = GateWording(
             self.gate,
-            self.predictions.names,
-            every=noun if self._every_class else None,
+            self.review.words,
+            every_class=self._every_class,
             rival=self._rival.name if self._rival else None,
             slicing=self._slicing,
+            withheld=self.slicings[self._slicing].withheld if self._slicing else 0,
         )
         return GateResult(
             metric=self.gate.metric,
-            passed=all(check["passed"] for check in checks),
+            passed=all(test["passed"] for test in tests),
             rule=words.rule(worst),
-            text=words.outcome(worst, checks),
+            text=words.outcome(worst, tests),
             value=worst["tested"],
             margin=worst["margin"],
-            checks=checks,
+            checks=tests,
         )
 
-    def _checks(self) -> Iterator[GateTest]:
-        classes, versus = self._classes(), bool(self.gate.versus)
-        slices = self.slicings[self._slicing].parts.items() if self._slicing else [(None, None)]
-        for model in self._tested():
-            at = self._point(model)
-            for label, rows in slices:
-                own = model if rows is None else model.take(rows, versus)
-                other, other_at = self._rival, self._point(self._rival) if self._rival else 0
-                if other and rows is not None:
-                    other = other.take(rows, paired=True)
-                elif versus and not other:
-                    other = Baseline(own.scores.setting, own.sample).as_model(own.points[at].threshold)
-                tuned = own.flattered(at) or bool(other and other.flattered(other_at))
-                for k in classes:
-                    estimate = self._estimate(own, at, k)
-                    if other:
-                        estimate = self._gap(estimate, other, self._estimate(other, other_at, k))
-                    yield {
-                        "model": model.name,
-                        "class": None if k is None else self.predictions.classes[k],
-                        "slice": label,
-                        "cross_fitted": tuned and not self._scored,
-                        **self._judge(estimate),
-                    }
+    def _tests(self, model: ReviewedModel) -> Iterator[GateTest]:
+        if self.metric.kind == "section":
+            yield from (self._judge(model, None, part, e) for part, e in self._offered(model).items())
+            return
+        at, rival, classes = self._point(model), self._rival, self._classes()
+        parts = self.slicings[self._slicing].parts.items() if self._slicing else [(None, None)]
+        for part, rows in parts:
+            own = model if rows is None else model.take(rows, paired=bool(self.gate.versus))
+            other = rival if rival is None or rows is None else rival.take(rows, paired=True)
+            for k in classes:
+                estimate = self._estimate(own, at, k)
+                if self.gate.versus:
+                    gap = self._gap(own, other, at, k)
+                    estimate = Estimate(gap.value, gap.low, gap.high, reason=gap.reason)
+                yield self._judge(model, k, part, estimate)
 
-    def _gap(self, own: Estimate, other: Assessment, theirs: Estimate) -> Estimate:
-        gap = paired(METRICS[self.gate.metric], own, theirs, other.sample.design)
-        blame = f"for {quoted(other.name) if self._rival else 'the baseline'} "
-        reason = blame * (own.defined and not theirs.defined) + gap.reason
-        return Estimate(gap.value, gap.low, gap.high, reason=reason)
+    def _offered(self, model: ReviewedModel) -> dict[str | None, Estimate]:
+        if self.metric.name not in model.offered:
+            raise ReportgenError(
+                f"{self.where}: the report has no {self.metric.name} for {quoted(model.name)}. Add the key "
+                f"{self.metric.needs}."
+            )
+        if stray := self.gate.model_dump(by_alias=True, exclude_unset=True).keys() - _ANY_GATE:
+            raise ReportgenError(
+                f"{self.where}: a gate on {self.metric.name} takes no {min(stray)}. Remove it."
+            )
+        return model.offered[self.metric.name]
 
-    def _judge(self, estimate: Estimate) -> Any:
+    def _gap(self, own: Assessment, rival: Assessment | None, at: int, label: int | None) -> Difference:
+        if rival is None:
+            return Baseline(own.scores.setting, own.sample).versus(own, self.metric, at, label)
+        ours, theirs = self._estimate(own, at, label), self._estimate(rival, self._point(rival), label)
+        gap = paired(self.metric, ours, theirs, own.sample.design)
+        blamed = ours.defined and not theirs.defined
+        return gap._replace(reason=f"for {quoted(rival.name)} {gap.reason}") if blamed else gap
+
+    def _judge(self, model: Assessment, label: int | None, part: str | None, estimate: Estimate) -> GateTest:
         """The margin is to the nearer limit. It is NaN, and so fails, where there is nothing to test."""
         gate = self.gate
         low, high = (estimate.low, estimate.high) if gate.bound else (estimate.value, estimate.value)
@@ -104,32 +110,34 @@ class _Gate:
         margin, tested, limit = min(sides)
         if math.isclose(tested, limit, rel_tol=_ROUNDING, abs_tol=_ROUNDING if gate.versus else 0):
             margin = 0.0
-        found = {"value": estimate.value, "low": estimate.low, "high": estimate.high}
-        found |= {"tested": tested, "limit": limit, "margin": margin}
-        return {key: number(value) for key, value in found.items()} | {
+        return {
+            "model": model.name,
+            "class": None if label is None else self.predictions.classes[label],
+            "slice": part,
+            "cross_fitted": False,
+            "value": number(estimate.value),
+            "low": number(estimate.low),
+            "high": number(estimate.high),
+            "tested": number(tested),
+            "limit": limit,
+            "margin": number(margin),
             "passed": bool(margin >= 0),
             "reason": estimate.reason if math.isnan(margin) else None,
         }
 
-    @property
-    def _scored(self) -> bool:
-        return METRICS[self.gate.metric].kind == "scores"
-
     def _estimate(self, model: Assessment, at: int, label: int | None) -> Estimate:
-        name = self.gate.metric
-        if name in (found := _estimates(model, at, label, self._scored)):
-            return found[name]
-        if name in _estimates(model, at, len(self.predictions.classes) - 1, self._scored) and label is None:
+        name = self.metric.name
+        if found := model.estimate(name, at, label):
+            return found
+        if label is None and model.estimate(name, at, len(self.predictions.classes) - 1):
             advice = ' Add class, with its name or "*".'
-        elif name in _estimates(model, at, None, self._scored):
+        elif model.estimate(name, at):
             advice = " Remove class."
-        elif any(name in model.honest(other) for other in range(len(model.points))):
+        elif any(model.estimate(name, other) for other in range(len(model.points))):
             advice = " Add threshold."
-        elif name == "expected_cost" and self.predictions.task == "binary" and not model.scores.setting.costs:
-            advice = " Add costs."
         else:
-            advice = ""
-        known = _estimates(model, at, label, False) | _estimates(model, at, label, True)
+            advice = f" Add {self.metric.needs}." if self.metric.needs else ""
+        known = [other for other in METRICS if model.estimate(other, at, label)]
         raise ReportgenError(
             f"{self.where}: the report has no {name} for {quoted(model.name)}"
             f"{'' if label is None else ' by class'}.{advice} It has {listed(known, 50)}."
@@ -139,7 +147,7 @@ class _Gate:
         wanted = self.gate.threshold
         if wanted is None:
             return 0
-        if self._scored:
+        if self.metric.kind == "scores":
             raise ReportgenError(
                 f"{self.where}: {self.gate.metric} holds at every threshold. Remove the key."
             )
@@ -150,7 +158,7 @@ class _Gate:
         others = ", or name the model to test" * (len(self._tested()) > 1)
         raise ReportgenError(f"{self.where}: {quoted(model.name)} has no threshold {wanted}{advice}{others}.")
 
-    def _tested(self) -> list[Assessment]:
+    def _tested(self) -> list[ReviewedModel]:
         names = [self._pick(self.gate.model, list(self.models), "model")] if self.gate.model else self.models
         if tested := [self.models[name] for name in names if self.models[name] is not self._rival]:
             return tested
@@ -195,12 +203,6 @@ class _Gate:
         raise ReportgenError(
             f"{self.where}: there is no {noun} {quoted(written)}. {suggestion(written, names, 'choices')}"
         )
-
-
-def _estimates(model: Assessment, at: int, label: int | None, scored: bool) -> Estimates:
-    if scored:
-        return model.scores.metrics if label is None else model.scores.per_class[label]
-    return model.honest(at, label)
 
 
 def _parts(slicing: str) -> set[str]:

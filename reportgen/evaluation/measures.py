@@ -11,15 +11,16 @@ from reportgen.results import Matrix
 from reportgen.stats import calibration, catalogue, cuts, many_classes
 from reportgen.stats.arrays import Array
 from reportgen.stats.calibration import Reliability
-from reportgen.stats.catalogue import METRICS, Metric
+from reportgen.stats.catalogue import METRICS
 from reportgen.stats.confusion import Confusion, LabelSets, Outcomes
 from reportgen.stats.counts import Counts
 from reportgen.stats.intervals import Estimate, Estimates
 from reportgen.stats.many_classes import ClassRankings
+from reportgen.stats.metric import Metric
 from reportgen.stats.ranking import ranking_estimates
 from reportgen.stats.tally import Tally
 
-TUNED_HERE = "the threshold was tuned on these rows, which flatters it; see the cross-fitted figure"
+_PICKED = "the threshold was picked on these rows, which flatters it"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Setting:
     weight_unit: float
 
     def positive_class_metrics(self, probability_threshold: float | None) -> list[Metric]:
-        metrics = list(catalogue.POSITIVE_CLASS)
+        metrics = catalogue.formulas("class", "binary")
         if probability_threshold is not None:
             metrics.append(catalogue.net_benefit_at(probability_threshold))
         if self.costs:
@@ -41,8 +42,8 @@ class Setting:
 
     def values(self, counts: Counts, probability_threshold: float | None = None) -> Estimates:
         """A binary table's metrics without intervals."""
-        own = point_values(self.positive_class_metrics(probability_threshold), counts, TUNED_HERE)
-        return point_values(catalogue.SINGLE_LABEL, counts.both_classes(), TUNED_HERE) | own
+        own = point_values(self.positive_class_metrics(probability_threshold), counts, _PICKED)
+        return point_values(catalogue.formulas("overall", "binary"), counts.both_classes(), _PICKED) | own
 
     def amounts(self, mass: Array) -> Matrix:
         """Mass in the user's units: whole numbers where it is rows."""
@@ -91,15 +92,16 @@ class Decisions:
         sample, setting = self.sample, self.setting
         if setting.task == "multilabel":
             return {
+                **self.outcomes.overall(
+                    [m for m in catalogue.formulas("overall", "multilabel") if not m.proportion]
+                ),
                 "accuracy": many_classes.proportion(self.right, sample.design),
                 "error_rate": many_classes.proportion(~self.right, sample.design),
-                **self.outcomes.overall([METRICS["hamming_loss"], *catalogue.AVERAGES]),
                 "f1_samples": many_classes.f1_samples(sample.truth, self.predicted, sample.design),
             }
-        own = self.outcomes.overall(
-            [m for m in catalogue.SINGLE_LABEL if m.name not in catalogue.ACCURACY_AGAIN]
-        )
-        overall = {metric.name: own.get(metric.name, own["accuracy"]) for metric in catalogue.SINGLE_LABEL}
+        metrics = catalogue.formulas("overall", setting.task)
+        own = self.outcomes.overall([metric for metric in metrics if not metric.is_accuracy])
+        overall = {metric.name: own.get(metric.name, own["accuracy"]) for metric in metrics}
         if setting.task == "multiclass":
             return overall
         return (
@@ -110,6 +112,9 @@ class Decisions:
     @cached_property
     def per_class(self) -> list[Estimates]:
         return self.outcomes.per_class(catalogue.PER_CLASS)
+
+    def of(self, label: int | None) -> Estimates:
+        return self.metrics if label is None else self.per_class[label]
 
 
 class Scores:

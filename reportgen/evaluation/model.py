@@ -15,11 +15,13 @@ def model_results(run: ModelRun, model: Assessment, classes: list[str]) -> Model
         "estimator": run.estimator,
         "features": run.features,
         "scale": str(run.output.scale) if scored else None,
-        "notes": run.notes,
+        "notes": run.notes + [point.note for point in model.points if point.note],
         "threshold": model.points[0].threshold,
         **model.measurement(with_scores=True),
         "per_class": _per_class(model, classes),
-        "thresholds": [_at_threshold(model, at) for at, p in enumerate(model.points) if p.cut is not None],
+        "thresholds": [
+            _at_threshold(model, at, classes) for at, p in enumerate(model.points) if p.cut is not None
+        ],
     }
 
 
@@ -29,25 +31,25 @@ def _per_class(model: Assessment, classes: list[str]) -> dict[str, ClassResults]
     cells = setting.amounts(table.T.reshape(-1, 2, 2))
     found = {}
     for k, label in enumerate(classes):
-        metrics = metrics_data(model.observed(label=k) | model.scores.per_class[k])
+        metrics = metrics_data(model.estimates(label=k) | model.scores.per_class[k])
         found[label] = ClassResults(support=support[k], confusion=cells[k], metrics=metrics)
-        if model.flattered():
-            found[label]["cross_fitted"] = metrics_data(model.honest(label=k))
+        if model.tuned_here():
+            found[label]["cross_fitted"] = metrics_data(model.cross_fitted(label=k))
     return found
 
 
-def _at_threshold(model: Assessment, at: int) -> ThresholdResults:
+def _at_threshold(model: Assessment, at: int, classes: list[str]) -> ThresholdResults:
     point = model.points[at]
-    assert point.threshold is not None
-    if not (point.rule and point.tuned_on):
-        return {"threshold": point.threshold, **model.measurement(at)}
-    found: ThresholdResults = {
-        "threshold": point.threshold,
-        "rule": dict([point.rule.aim]),
-        "tuned_on": point.tuned_on,
-        "score": float(point.cut),
-        **model.measurement(at),
-    }
-    if point.tuned_on == "training":  # the holdout had no part in the tuning, so it is honest as it stands
-        found["cross_fitted"] = found["metrics"]
+    measured = model.measurement(at)
+    found = ThresholdResults(
+        threshold=point.threshold, confusion=measured["confusion"], metrics=measured["metrics"]
+    )
+    if point.rule and point.tuned_on:
+        found["rule"], found["tuned_on"] = dict([point.rule.aim]), point.tuned_on
+        # Rows that had no part in the tuning need no cross-fitting.
+        found["cross_fitted"] = measured.get("cross_fitted", measured["metrics"])
+        if point.by_label:
+            found["by_label"] = dict(zip(classes, point.by_label))
+        else:
+            found["score"] = float(point.cut)
     return found

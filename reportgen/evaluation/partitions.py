@@ -1,6 +1,6 @@
 """Slices, periods, groups and segments are all named parts of the rows, which are measured in one way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,40 +9,74 @@ from reportgen.config import Config
 from reportgen.config.schema import slicing_name
 from reportgen.errors import ReportgenError
 from reportgen.predictions import Coded, Predictions
+from reportgen.results import PartResults, estimate_data
 from reportgen.stats.arrays import Array, index_type, members, sums
+from reportgen.stats.design import Design
+from reportgen.stats.many_classes import proportion
+
+from .assessment import Assessment
 
 MISSING = "(missing)"
 POOL = "(small slices)"
+_MATRIX_CLASSES = 100  # with more, a part's results leave its confusion matrix out
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Partition:
-    parts: dict[str, Array]  # the rows of each
+    """No part has fewer than `min_slice_rows` rows, so that none gives away a person."""
+
+    parts: dict[str, Array]  # the rows of each, in order
+    withheld: int = 0  # rows in no part, which are neither named nor measured
+    columns: tuple[str, ...] = ()  # those that it goes by
+
+    @classmethod
+    def of(cls, columns: list[Coded], design: Design, least: int, pool: str | None = None) -> "Partition":
+        """A part for each combination of the columns' values. Smaller ones go to `pool`, if it is named."""
+        index, values = _combinations(columns)
+        sizes = sums(index, len(values), design.count)
+        large = np.flatnonzero(sizes >= least)
+        names = [[*column.names, MISSING] for column in columns]
+        numbers: dict[str, int] = {}
+        part_of = np.full(len(values), -1, index_type(len(large) + 2))
+        for combination in large:
+            label = slicing_name([own[code] for own, code in zip(names, values[combination])])
+            part_of[combination] = numbers.setdefault(label, len(numbers))
+        small = int(sizes[part_of < 0].sum())
+        pooled = pool is not None and small >= least
+        part_of[part_of < 0] = numbers.setdefault(pool, len(numbers)) if pool and pooled else len(numbers)
+        return cls(dict(zip(numbers, members(part_of[index], len(numbers) + 1))), 0 if pooled else small)
 
 
 def slicings(config: Config, predictions: Predictions) -> dict[str, Partition]:
-    found = {}
-    room = limits.SLICES
-    for position, (name, parts) in enumerate(predictions.slicings.items()):
-        index, values = _combinations(parts)
-        large = np.flatnonzero(sums(index, len(values), predictions.design.count) >= config.min_slice_rows)
-        if (room := room - len(large)) < 0:
+    """By entry of `slices`."""
+    found, room = {}, limits.SLICES
+    for position, (name, columns) in enumerate(predictions.slicings.items()):
+        partition = Partition.of(columns, predictions.design, config.min_slice_rows, POOL)
+        found[name] = replace(partition, columns=tuple(part.column for part in config.slices[position]))
+        named = len(found[name].parts.keys() - {POOL})
+        if (room := room - named) < 0:
             raise ReportgenError(
-                f"{config.where('slices', position)}: its {len(large):,} slices take the report past the "
-                "limit "
-                f"of {limits.SLICES:,}. Slice by a coarser column, give bins, or raise min_slice_rows."
+                f"{config.where('slices', position)}: its {named:,} slices take the report past the limit of "
+                f"{limits.SLICES:,}. Slice by a coarser column, give bins, or raise min_slice_rows."
             )
-        numbers: dict[str, int] = {}
-        slice_of = np.full(len(values), len(large), index_type(len(large) + 1))
-        for combination in large:
-            label = slicing_name(
-                [[*part.names, MISSING][code] for part, code in zip(parts, values[combination])]
-            )
-            slice_of[combination] = numbers.setdefault(label, len(numbers))
-        slice_of[slice_of == len(large)] = numbers.setdefault(POOL, len(numbers))
-        found[name] = Partition(
-            {label: rows for label, rows in zip(numbers, members(slice_of[index], len(numbers))) if len(rows)}
-        )
+    return found
+
+
+def part_results(part: Assessment) -> PartResults:
+    """`part` is a model on some of the rows, or on another sample."""
+    setting, sample = part.scores.setting, part.sample
+    found = PartResults(rows=sample.design.rows, metrics={})
+    if setting.task == "binary":
+        found["events"] = int(sums(sample.truth, 2, sample.design.count)[1])
+        found["observed"] = estimate_data(proportion(sample.truth == 1, sample.design))
+        if table := part.scores.reliability:
+            found["predicted"] = float(np.average(table.predicted, weights=table.mass))
+    measured = part.measurement(with_scores=True)
+    found["metrics"] = measured["metrics"]
+    if setting.classes <= _MATRIX_CLASSES:
+        found["confusion"] = measured["confusion"]
+    if "cross_fitted" in measured:
+        found["cross_fitted"] = measured["cross_fitted"]
     return found
 
 

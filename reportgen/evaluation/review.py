@@ -1,7 +1,7 @@
 """One run's measuring, to which each section adds its results and the answers of its checks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,17 +11,29 @@ from reportgen.checks import Answer, Answers, Check, E
 from reportgen.config import Config
 from reportgen.errors import ReportgenError
 from reportgen.predictions import ModelRun, Predictions
-from reportgen.progress import announce
-from reportgen.results import SCHEMA, AboutRows, Binning, Finding, ModelResults, Results
+from reportgen.progress import announce, tracked
+from reportgen.results import (
+    SCHEMA,
+    AboutRows,
+    Binning,
+    CheckResult,
+    Finding,
+    GateResult,
+    ModelResults,
+    PartResults,
+    Results,
+)
 from reportgen.stats.arrays import Array, sums
+from reportgen.stats.intervals import Estimate
 from reportgen.vocabulary import Vocabulary
 
 from . import partitions, thresholds
 from .assessment import Assessment
 from .baseline import Baseline
+from .headline import headline
 from .measures import Scores, Setting
 from .model import model_results
-from .partitions import Partition
+from .partitions import Partition, part_results
 from .provenance import provenance
 from .thresholds import Point
 
@@ -35,10 +47,20 @@ class ReviewedModel(Assessment):
     run: ModelRun
     number: int  # its position in the config
     classes: list[str]
+    # For the gates: each metric that a section measures by itself, by the part that it is for, if any.
+    offered: dict[str, dict[str | None, Estimate]] = field(default_factory=dict)
+    _parts: dict[Partition, dict[str, PartResults]] = field(default_factory=dict)
 
     @cached_property
     def results(self) -> ModelResults:
         return model_results(self.run, self, self.classes)
+
+    def parts(self, partition: Partition) -> dict[str, PartResults]:
+        """Its figures in each part, which are measured once however many sections ask."""
+        if partition not in self._parts:
+            parts = tracked(f"Breaking down {self.name}", list(partition.parts.items()))
+            self._parts[partition] = {label: part_results(self.take(rows)) for label, rows in parts}
+        return self._parts[partition]
 
     def record(self, keys: Mapping[str, object]) -> None:
         """Add a section's keys, which come as one of its own TypedDicts, to the model's results."""
@@ -63,6 +85,7 @@ class Review:
         self.words = Vocabulary(self.results)
         self.alpha = 1 - config.confidence_level
         self.answers: Answers = {}
+        self.drawn: list[object] = []  # what figures need beyond the results, found again by its type
 
     def record(self, keys: Mapping[str, object]) -> None:
         """Add a section's keys, which come as one of its own TypedDicts, to the top level of the results."""
@@ -72,21 +95,36 @@ class Review:
         """With no model, the answer is about the data."""
         self.answers[check, model.name if model else None] = answer
 
-    def findings(self) -> list[Finding]:
+    def conclude(self, gates: list[GateResult]) -> None:
+        """Complete the results, once every section has measured."""
+        self.results["gates"], self.results["passed"] = gates, all(gate["passed"] for gate in gates)
+        self.results["findings"], self.results["checks"] = self._findings(), self._checks()
+
+    def _findings(self) -> list[Finding]:
         """The most consequential comes first."""
         found: list[tuple[Any, Finding]] = []
+        loud = {
+            (check.code, model)
+            for (check, model), a in self.answers.items()
+            if a.severity in ("alarm", "caution")
+        }
         for (check, model), answer in self.answers.items():
-            if answer.severity:
+            if answer.severity and not any((code, model) in loud for code in check.explained_by):
                 finding = Finding(
                     code=check.code,
                     severity=answer.severity,
                     model=model,
                     text=answer.text,
                     action=answer.action,
-                    section=check.section,
+                    section=answer.section or check.section,
+                    columns=list(answer.columns),
                 )
                 found.append(((_SEVERITIES.index(answer.severity), check.rank), finding))
         return [finding for _, finding in sorted(found, key=lambda pair: pair[0])]
+
+    def _checks(self) -> list[CheckResult]:
+        answers = sorted(self.answers.items(), key=lambda item: item[0][0].rank)
+        return [CheckResult(code=check.code, model=model, status=a.status) for (check, model), a in answers]
 
     def _model(self, number: int, run: ModelRun) -> ReviewedModel:
         announce(f"Measuring {run.name}")
@@ -98,7 +136,7 @@ class Review:
 
     def _shared_results(self) -> Results:
         config, predictions, baseline = self.config, self.predictions, self.baseline
-        classes = predictions.classes
+        classes, models, first = predictions.classes, [model.results for model in self.models], self.models[0]
         counts = baseline.support if predictions.design.weight is None else _class_rows(predictions)
         return Results(
             schema=SCHEMA,
@@ -113,14 +151,18 @@ class Review:
             class_counts=dict(zip(classes, map(int, counts))),
             null_accuracy=baseline.accuracy,
             confidence_level=config.confidence_level,
+            headline=headline(config, predictions.task, models, baseline.shares),
             data=_about_rows(config, predictions, baseline),
-            baseline=baseline.results(classes),
+            baseline=baseline.results(
+                classes, first.points[0].threshold if first.scores.scale.calibrated else None
+            ),
             costs=config.costs.model_dump() if config.costs else None,
-            models=[model.results for model in self.models],
+            models=models,
             comparisons=[],
             gates=[],
             passed=True,
             findings=[],
+            checks=[],
             card=config.card.model_dump(exclude_none=True) if config.card else {},
             provenance=provenance(config, self.given),
         )
@@ -152,5 +194,6 @@ def _about_rows(config: Config, predictions: Predictions, baseline: Baseline) ->
         "class_shares": dict(zip(classes, baseline.shares.tolist())),
         "effective_counts": dict(zip(classes, effective.tolist())),
         "min_slice_rows": config.min_slice_rows,
+        "unit": config.dataset.unit,
         "binning": cast(Binning | None, predictions.binning),
     }

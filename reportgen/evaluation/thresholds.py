@@ -8,13 +8,14 @@ import numpy as np
 from reportgen import wording
 from reportgen.config import Config, Rule, Threshold
 from reportgen.errors import ReportgenError
-from reportgen.predictions import Coded, ModelRun, Output, Predictions, Sample
-from reportgen.stats import counts, cuts, folds
+from reportgen.predictions import Coded, ModelRun, Output, Predictions
+from reportgen.stats import folds
 from reportgen.stats.arrays import Array
+from reportgen.stats.cuts import TARGETS
 from reportgen.stats.scales import Scale
-from reportgen.stats.tally import Tally
 
-from .measures import Scores, Setting
+from .measures import Scores
+from .tuning import Choice, choose, cross_fit, pooled_tally
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,11 @@ class Point:
     cut: Any = None  # the threshold among the scores
     rule: Rule | None = None
     tuned_on: Literal["evaluated", "training"] | None = None
-    cross_fitted: Array | None = None  # each evaluated row's class by a threshold tuned without its fold
+    by_label: list[float] | None = None  # multilabel: a rule tunes each label, and `cut` is (K, 1)
+    note: str = ""
+    # Where it was tuned on the evaluated rows: each row's class by a fold's threshold that was tuned…
+    unseen: Array | None = None  # …without that row
+    seen: Array | None = None  # …and with it
 
     def predict(self, output: Output) -> Array:
         if self.cut is None:
@@ -34,7 +39,8 @@ class Point:
         return np.asarray(output.scores >= self.cut)
 
     def take(self, rows: Array) -> "Point":
-        return self if self.cross_fitted is None else replace(self, cross_fitted=self.cross_fitted[..., rows])
+        """A part's figures had too little say in the tuning to be flattered by it, so `seen` is dropped."""
+        return self if self.unseen is None else replace(self, unseen=self.unseen[..., rows], seen=None)
 
 
 def entries(config: Config, predictions: Predictions, index: int) -> list[Threshold]:
@@ -104,73 +110,51 @@ def points(
 ) -> list[Point]:
     run, written = predictions.models[index], entries(config, predictions, index)
     rules = [entry for entry in written if isinstance(entry, Rule)]
-    tuned = dict(zip(rules, _tune(run, rules, scores, fold, _where(config, index)))) if rules else {}
+    tuned = (
+        dict(zip(rules, _tune(predictions, run, rules, scores, fold, _where(config, index)))) if rules else {}
+    )
     values = run.output.scores
     dtype = np.dtype(float) if values is None else values.dtype
     return [tuned[e] if isinstance(e, Rule) else Point(e, run.output.scale.cut(e, dtype)) for e in written]
 
 
-def cross_fit(setting: Setting, sample: Sample, rules: list[Rule], fold: Coded) -> list[Array] | None:
-    """For each rule, every row's class by the threshold that the other folds give; None if they cannot."""
-    scores = sample.output.scores
-    assert scores is not None
-    predicted = [np.zeros(scores.shape, bool) for _ in rules]
-    for number in np.unique(fold.codes).tolist():
-        inside = fold.codes == number
-        if inside.all():
-            return None
-        rest = np.flatnonzero(~inside)
-        tally = _tally(sample.take(rest))
-        if not tally.both_classes:
-            return None
-        for rule, flags in zip(rules, predicted):
-            flags[..., inside] = scores[..., inside] >= tally.cut(_place(tally, rule, setting)[0])
-    return predicted
-
-
-def _tune(run: ModelRun, rules: list[Rule], scores: Scores, fold: Coded | None, where: str) -> list[Point]:
-    setting, scale = scores.setting, run.output.scale
-    tally = _tally(run.tuning()) if run.tuning else scores.tally or _tally(scores.sample)
-    if not tally.both_classes:
+def _tune(
+    predictions: Predictions, run: ModelRun, rules: list[Rule], scores: Scores, fold: Coded | None, where: str
+) -> list[Point]:
+    tuned_on: Literal["evaluated", "training"] = "training" if run.tuning else "evaluated"
+    rows = Scores(scores.setting, run.tuning()) if run.tuning else scores
+    if (choices := choose(rows, rules)) is None:
         raise ReportgenError(
             f"{where}: {rules[0]} cannot be tuned where only one class occurs. Give a number."
         )
-    honest = cross_fit(setting, scores.sample, rules, fold) if fold and not run.tuning else None
-    found = []
-    for position, rule in enumerate(rules):
-        place, met = _place(tally, rule, setting)
-        cut, (name, _) = tally.cut(place), rule.aim
-        if not met:
-            best = float(cuts.TARGETS[name](tally.counts(place)))
-            raise ReportgenError(
-                f"{where}: no threshold gives {run.name} {rule}. The nearest that can be reached is "
-                f"{wording.decimal(best, 4)} ({wording.percent(best)}), at "
-                f"{wording.threshold(scale.threshold(cut))}."
-            )
-        tuned_on: Literal["evaluated", "training"] = "training" if run.tuning else "evaluated"
-        found.append(Point(scale.threshold(cut), cut, rule, tuned_on, honest[position] if honest else None))
+    folded = cross_fit(scores, rules, fold) if fold and tuned_on == "evaluated" else None
+    found, scale = [], run.output.scale
+    for position, (rule, choice) in enumerate(zip(rules, choices)):
+        if not any(choice.met):
+            raise _out_of_reach(f"{where}: no threshold gives {run.name} {rule}.", rows, rule, choice)
+        unseen, seen = folded[position] if folded else (None, None)
+        point = Point(None, choice.cut, rule, tuned_on, unseen=unseen, seen=seen)
+        if predictions.task != "multilabel":
+            found.append(replace(point, threshold=scale.threshold(choice.cut)))
+            continue
+        short = [
+            wording.named(predictions.names[k]) for k, met in zip(predictions.classes, choice.met) if not met
+        ]
+        note = f"No threshold gives {wording.joined(short)} {rule}, so the nearest is used." if short else ""
+        found.append(replace(point, by_label=[scale.threshold(cut) for cut in choice.cut[:, 0]], note=note))
     return found
 
 
-def _tally(sample: Sample) -> Tally:
-    """What a rule is tuned on. Labels share one threshold, so their scores are pooled."""
-    scores, design = sample.output.scores, replace(sample.design, group=None)
-    assert scores is not None
-    if scores.ndim == 2:
-        design = design.take(np.tile(np.arange(design.size), len(scores)))
-    return Tally(scores.ravel(), sample.truth.ravel() == 1, design)
-
-
-def _place(tally: Tally, rule: Rule, setting: Setting) -> tuple[int, bool]:
-    """Where a rule cuts, and whether it gets what it asks for."""
-    name, aim = rule.aim
-    if name in cuts.TARGETS:
-        return cuts.reaching(tally, name, aim)
-    if name == "maximize":
-        return cuts.maximum(tally, cuts.OBJECTIVES[aim])[0], True
-    assert setting.costs
-    prices = setting.costs.false_positive, setting.costs.false_negative
-    return cuts.maximum(tally, lambda c: -counts.expected_cost(c, *prices), or_nothing=True)[0], True
+def _out_of_reach(start: str, rows: Scores, rule: Rule, choice: Choice) -> ReportgenError:
+    if np.ndim(choice.cut):
+        return ReportgenError(f"{start} Ask for less.")
+    tally = pooled_tally(rows)
+    best = float(TARGETS[rule.aim[0]](tally.counts(tally.place(choice.cut))))
+    return ReportgenError(
+        f"{start} The nearest that can be reached is {wording.decimal(best, 4)} "
+        f"({wording.percent(best)}), at "
+        f"{wording.threshold(rows.scale.threshold(choice.cut))}."
+    )
 
 
 def _where(config: Config, index: int) -> str:

@@ -77,10 +77,13 @@ class Field:
     levels: Sequence[float] = ()
 
 
+RECALL = Axis("Recall (true positive rate)", kind="percent")
+PRECISION = Axis("Precision", kind="percent")
+
+
 @dataclass
 class Chart:
     name: str  # the PNG's file name, without its suffix
-    section: str
     title: str
     x: Axis
     y: Axis
@@ -124,3 +127,7 @@ def whiskers(at: Sequence[Any], low: Sequence[Any], high: Sequence[Any]) -> tupl
 def steps(edges: Sequence[float], heights: Sequence[float]) -> tuple[Array, Array]:
     """A histogram's outline."""
     return np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
+
+
+def tint(colour: str, strength: float) -> str:
+    return "#" + "".join(f"{round(255 - strength * (255 - part)):02x}" for part in bytes.fromhex(colour[1:]))

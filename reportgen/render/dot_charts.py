@@ -17,7 +17,6 @@ def dot_plot(name: str, title: str, rows: list[str], x: Axis) -> Chart:
     y = Axis("", len(rows) - 0.5, -0.5, names=rows)
     return Chart(
         name=name,
-        section="metrics",
         title=title,
         x=x,
         y=y,

@@ -9,16 +9,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoesca
 from markupsafe import Markup
 
 from reportgen import wording
-from reportgen.results import honest
-from reportgen.stats.catalogue import METRICS
 from reportgen.version import VERSION
-
-from . import chart, formulas, table
-
-_ALWAYS_USED = (
-    "page macros summary data null-accuracy confusion-matrix metrics thresholds curves calibration "
-    "classes methods"
-)
 
 
 def source(name: str) -> str:
@@ -55,21 +46,9 @@ def environment() -> Environment:
     )
     found.globals |= {
         "w": wording,
-        "METRICS": METRICS,
         "VERSION": VERSION,
-        "honest": honest,
-        "look": chart.look,
-    }
-    found.globals |= {
-        "tables": table,
         "source": source,
         "policy": policy,
+        "data_url": data_url,
     }
-    found.globals |= {"formulas": formulas, "data_url": data_url}
     return found
-
-
-def compile_templates() -> None:
-    """Get ahead with the templates that every page needs."""
-    for name in _ALWAYS_USED.split():
-        environment().get_template(f"{name}.html" if name in ("page", "macros") else f"sections/{name}.html")

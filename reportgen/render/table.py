@@ -1,35 +1,111 @@
-"""What the tables of several sections share."""
+"""A table as plain data, already worded. One macro lays them all out."""
 
-from typing import Any
-
-import numpy as np
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from reportgen import wording as w
-from reportgen.render.view import TABLE_CLASSES, View
+from reportgen.results import EstimateData
 from reportgen.stats.catalogue import METRICS
 
-_CLASS_ROWS = 1000  # over all models; the rest are in the downloads
+Scale = tuple[float, float]
+_LONG_WORD = 20  # characters, past which a user's word may break rather than widen its table
 
 
-def class_rows(view: View) -> list[str]:
-    """In their own order or, where they are many, the first model's worst first."""
-    if len(view.names) <= TABLE_CLASSES:
-        return view.results["classes"]
-    return view.worst_classes(view.models[0])[: _CLASS_ROWS // len(view.models)]
+class Strip(NamedTuple):
+    """A dot with its interval on a scale, and a tick to compare it with: CSS positions, or empty."""
+
+    at: str
+    low: str
+    high: str
+    tick: str
 
 
-def span(figures: list[Any]) -> tuple[float, float]:
-    """A scale in round tenths that holds all of these figures and their intervals."""
-    ends = [
-        figure[key] for figure in figures for key in ("value", "low", "high") if figure.get(key) is not None
-    ]
-    low, high = np.floor(min(ends, default=0) * 10) / 10, np.ceil(max(ends, default=1) * 10) / 10
-    return (float(low), float(high)) if high > low else (0, 1)
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""  # a small line beneath, such as the interval
+    note: str = ""  # small words beneath, which may wrap
+    aside: str = ""  # quiet words beside it
+    flag: str = ""  # a word of warning beside it
+    style: str = ""  # CSS classes: text (set left, and wraps), quiet, strong
+    typed: bool = False  # the user's own text
+    colour: str = ""  # a model's, whose name this is
+    link: str = ""  # an anchor
+    strip: Strip | None = None
+    bar: str = ""  # its CSS width
+    ends: tuple[str, str] | None = None  # in a heading: those of its column's strips
+
+    @property
+    def classes(self) -> str:
+        long = self.typed and max(map(len, self.text.split()), default=0) > _LONG_WORD
+        return " ".join(filter(None, [self.style, "typed" if self.typed else "", "long" if long else ""]))
 
 
-def along(value: float, scale: tuple[float, float]) -> str:
-    return f"{100 * (value - scale[0]) / (scale[1] - scale[0]):.1f}%"
+@dataclass(frozen=True)
+class Row:
+    """The first cell names it. A row of one cell spans the table."""
+
+    cells: list[Cell]
+    style: str = ""  # quiet, strong, group (a heading), explanation (belongs to the row above)
+    colour: str = ""  # of its strips
 
 
-def scale_end(name: str, value: float) -> str:
-    return w.percent(value, 0) if METRICS[name].percent else w.decimal(value, 1)
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: list[Cell]
+    rows: list[Row] = field(default_factory=list)
+    style: str = ""  # compact, narrow, sortable, prose, cards (a phone sets each row as a block)
+    cut: str = ""  # what is left out, if anything
+
+
+def headings(*titles: str) -> list[Cell]:
+    return [Cell(title) for title in titles]
+
+
+def words(text: str, style: str = "") -> Cell:
+    return Cell(text, style=f"text {style}".strip())
+
+
+def typed(text: str) -> Cell:
+    return Cell(text, style="text", typed=True)
+
+
+def count(amount: float) -> Cell:
+    return Cell(w.count(amount))
+
+
+def metric_heading(name: str, scale: Scale | None = None) -> Cell:
+    def end(value: float) -> str:
+        return w.percent(value, 0) if METRICS[name].percent else w.decimal(value, 1)
+
+    return Cell(METRICS[name].title, ends=(end(scale[0]), end(scale[1])) if scale else None)
+
+
+def estimate(name: str, data: EstimateData | None, why: bool = False) -> Cell:
+    """A value over its interval or, with `why`, over the reason that it is undefined."""
+    if data is None:
+        return Cell("–")
+    reason = data.get("reason", "") if why and data["value"] is None else ""
+    return Cell(w.value(name, data), w.interval(name, data), reason)
+
+
+def dotted(name: str, data: EstimateData | None, scale: Scale, tick: float | None = None) -> Cell:
+    """An estimate that is also drawn as a dot and its interval."""
+    if data is None or data["value"] is None:
+        return estimate(name, data)
+    places = (along(number, scale) for number in (data["value"], data.get("low"), data.get("high"), tick))
+    return replace(estimate(name, data), strip=Strip(*places))
+
+
+def scale_of(estimates: Iterable[EstimateData | None]) -> Scale:
+    """A scale in round tenths that holds all of these estimates and their intervals."""
+    ends = [n for e in estimates if e for n in (e["value"], e.get("low"), e.get("high")) if n is not None]
+    low, high = math.floor(min(ends, default=0) * 10) / 10, math.ceil(max(ends, default=1) * 10) / 10
+    return (low, high) if high > low else (min(low, 0), max(high, 1))
+
+
+def along(value: float | None, scale: Scale) -> str:
+    return "" if value is None else f"{100 * (value - scale[0]) / (scale[1] - scale[0]):.1f}%"

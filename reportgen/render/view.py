@@ -1,115 +1,187 @@
-"""The results as the page, the terminal and the Markdown see them: names, and what to show of each model."""
+"""The results as a section's view sees them, and what it hands to its template."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from reportgen import wording as w
-from reportgen.checks import Answers, Check, E
-from reportgen.results import Results, honest
+from reportgen.checks import Answer, Answers, Check, E
+from reportgen.results import EstimateData, ModelResults, Results, ThresholdResults
+from reportgen.stats.catalogue import METRICS, in_table
+from reportgen.stats.metric import In
 from reportgen.vocabulary import Vocabulary
 
-_HEADLINES = {
-    "binary": "accuracy recall precision roc_auc expected_cost specificity f1",
-    "multiclass": "accuracy balanced_accuracy f1_macro kappa roc_auc_ovr log_loss",
-    "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
-}
-_AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
+from .chart import Chart, look
+from .table import Cell, Table
 
+T = TypeVar("T")
+M = TypeVar("M", bound=ModelResults)
 
 TABLE_CLASSES = 20  # with more, the whole matrix is a picture and the table shows the worst of it
-Data = dict[str, Any]
+_CLASS_ROWS = 1000  # over all models; the rest are in the downloads
+_AIMS = {"f1": "highest F1", "gmean": "highest G-mean", "youden": "highest Youden’s J", "mcc": "highest MCC"}
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A section's answer: one sentence, or one for each model."""
+
+    text: str = ""
+    by_model: Sequence[tuple[Cell, str]] = ()
+
+
+@dataclass(kw_only=True)
+class Shown:
+    """What a section's template lays out. A section with more to show has a subclass."""
+
+    lead: Lead = field(default_factory=Lead)
+    charts: list[Chart] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    title: str = ""  # where it differs from the section's usual one
+
+    def all_charts(self) -> list[Chart]:
+        lists = [value for own in fields(self) if isinstance(value := getattr(self, own.name), list)]
+        return [item for items in lists for item in items if isinstance(item, Chart)]
 
 
 class View(Vocabulary):
-    def __init__(self, results: Results, answers: Answers, surfaces: Sequence[Any] = ()) -> None:
+    def __init__(self, results: Results, answers: Answers, drawn: Sequence[object] = ()) -> None:
         super().__init__(results)
-        self.models: list[Any] = results["models"]
-        self.answers, self.surfaces, self.alpha = answers, surfaces, 1 - results["confidence_level"]
+        self.models, self.answers, self._drawn = results["models"], answers, drawn
+        self.alpha = 1 - results["confidence_level"]
 
-    def evidence(self, check: Check[E], model: Data) -> E:
-        return cast(E, self.answers[check, model["name"]].evidence)
+    # What was measured
 
-    def own(self, model: Data, name: str, title: str) -> tuple[str, str]:
-        """The file name and title of a figure that each model has one of."""
-        return (
-            (f"{name}-{self.number(model) + 1}", f"{title}: {model['name']}")
-            if self.several
-            else (name, title)
-        )
+    def having(self, kind: type[M]) -> list[M]:
+        """The models whose results have the keys of this TypedDict."""
+        return [cast(M, model) for model in self.models if _has_keys(model, kind)]
 
-    def each(self, say: Callable[["View", Data], str], models: list[Data]) -> list[str]:
-        """The sentence for each model, with p-values kept on one line."""
-        return [re.sub(r"\bp ([=<]) ", "p\xa0\\1\xa0", say(self, model)) for model in models]
+    def recorded(self, kind: type[T]) -> T | None:
+        """The top level of the results, if it has the keys of this TypedDict."""
+        return cast(T, self.results) if _has_keys(self.results, kind) else None
 
-    def having(self, *keys: str) -> list[Data]:
-        return [model for model in self.models if any(map(model.get, keys))]
+    def drawn(self, kind: type[T]) -> list[T]:
+        return [item for item in self._drawn if isinstance(item, kind)]
 
-    def with_metric(self, name: str) -> list[Data]:
-        return [model for model in self.models if name in model["metrics"]]
+    def answer(self, check: Check[E], model: ModelResults | None) -> Answer[E]:
+        return self.answers[check, model["name"] if model else None]
 
-    def number(self, model: Data) -> int:
-        return next(index for index, other in enumerate(self.models) if other is model)
+    def evidence(self, check: Check[E], model: ModelResults | None) -> E:
+        return cast(E, self.answer(check, model).evidence)
 
-    def present(self, names: str | Iterable[str]) -> list[str]:
-        """Those of these metrics that some model has."""
-        names = names.split() if isinstance(names, str) else names
+    def metrics_in(self, table: In) -> list[str]:
+        """Those of a table's metrics that some model has."""
+        names = [metric.name for metric in in_table(table, self.results["task"])]
         return [name for name in names if any(name in model["metrics"] for model in self.models)]
 
-    @cached_property
-    def headlines(self) -> list[str]:
-        return self.present(_HEADLINES[self.results["task"]])[: 5 if self.several else 6]
-
-    @cached_property
-    def auc(self) -> str | None:
-        return next(iter(self.present(_AUCS)), None)
-
-    @cached_property
-    def findings_in_summary(self) -> int:
-        """As many as leave it within one screen."""
-        failed = min(sum(not gate["passed"] for gate in self.results["gates"]), 2)
-        return max(4 - failed - len(self.models) // 2, 1)
-
     def baseline(self, name: str) -> str:
-        """What guessing scores, to the first model's digits; empty where it has no such figure."""
-        figure = self.results["baseline"]["metrics"].get(name)
-        if figure is None or figure["value"] in (None, 0, 0.5, 1):
-            return "" if figure is None else w.value(name, figure)
-        return w.value(name, {**honest(self.models[0]).get(name, {}), **figure})
+        """The best that no skill gets, or the ideal, to the first model's digits; empty if there is none."""
+        if (ideal := METRICS[name].ideal) is not None:
+            return f"{ideal:g}"
+        best = self.results["baseline"]["best"].get(name)
+        if best is None or best["value"] in (None, 0, 0.5, 1):
+            return "" if best is None else w.value(name, best)
+        own: EstimateData = self.models[0]["metrics"].get(name, best)
+        return w.value(name, own | best)
 
     @cached_property
     def guess(self) -> str:
+        """The commonest answer."""
         answer = [self.name(label) for label in self.results["baseline"]["answer"]]
         return w.joined(answer) if answer else "with no label"
 
-    def tally(self, model: Data) -> tuple[float, float]:
-        """With one label per row, the amounts that are right and wrong."""
-        positives = [entry["confusion"][1] for entry in model["per_class"].values()]
-        return sum(tp for _, tp in positives), sum(fn for fn, _ in positives)
+    # Models
 
-    def worst_classes(self, model: Data) -> list[str]:
+    def lead(self, say: Callable[["View", M], str], models: Sequence[M]) -> Lead:
+        sentences = [re.sub(r"\bp ([=<]) ", "p\xa0\\1\xa0", say(self, model)) for model in models]
+        if len(set(sentences)) == 1 and len(models) == len(self.models):
+            return Lead(f"For each model: {sentences[0]}" if self.several else sentences[0])
+        return Lead(by_model=[(self.tag(model), sentence) for model, sentence in zip(models, sentences)])
+
+    def number(self, model: ModelResults) -> int:
+        return [other["name"] for other in self.models].index(model["name"])
+
+    def colour(self, model: ModelResults) -> str:
+        return str(look(self.number(model))["colour"])
+
+    def tag(self, model: ModelResults) -> Cell:
+        return Cell(model["name"], style="text", typed=True, colour=self.colour(model))
+
+    def model_columns(self, models: Sequence[ModelResults]) -> list[Cell]:
+        """The headings of a table with a column for each model."""
+        return [
+            Cell(m["name"], typed=True, colour=self.colour(m)) if self.several else Cell("The model")
+            for m in models
+        ]
+
+    def model_heading(self) -> list[Cell]:
+        """In a table with a row for each model, the heading of their column; none for one model."""
+        return [Cell("Model", style="text")] if self.several else []
+
+    def model_cell(self, model: ModelResults) -> list[Cell]:
+        return [self.tag(model)] if self.several else []
+
+    def titled(self, model: ModelResults, title: str) -> str:
+        return f"{title}: {model['name']}" if self.several else title
+
+    def own(self, model: ModelResults, name: str, title: str) -> tuple[str, str]:
+        """The file name and title of a figure that each model has one of."""
+        return f"{name}-{self.number(model) + 1}" if self.several else name, self.titled(model, title)
+
+    # Classes and thresholds
+
+    def worst_classes(self, model: ModelResults) -> list[str]:
         """The classes by rising F1, with those that never occur last."""
         by_class = model["per_class"]
         return sorted(
             by_class, key=lambda k: (not by_class[k]["support"], by_class[k]["metrics"]["f1"]["value"] or 0)
         )
 
-    def threshold_name(self, entry: Data) -> str:
+    @cached_property
+    def listed_classes(self) -> list[str]:
+        """For a table: in their own order or, where they are many, the first model's worst first."""
+        if len(self.names) <= TABLE_CLASSES:
+            return self.results["classes"]
+        return self.worst_classes(self.models[0])[: _CLASS_ROWS // len(self.models)]
+
+    @property
+    def classes_cut(self) -> str:
+        shown, total = len(self.listed_classes), len(self.names)
+        return (
+            f"These are {shown:,} of the {total:,} {self.nouns}; the downloads have all."
+            if shown < total
+            else ""
+        )
+
+    def threshold_name(self, entry: ThresholdResults) -> str:
         """Such as 0.31 (highest F1)."""
-        text = w.threshold(entry["threshold"])
-        if (
-            0 < 1 - entry["threshold"] < 1e-12 and "score" in entry
-        ):  # too near 1 for a probability to place it
+        threshold = entry["threshold"]
+        text = "each label’s own" if threshold is None else w.threshold(threshold)
+        if threshold and 0 < 1 - threshold < 1e-12 and "score" in entry:  # too near 1 to be placed
             text += f", at the score {w.threshold(entry['score'])}"
         for key, aim in entry.get("rule", {}).items():
-            best = {
-                "f1": "highest F1",
-                "gmean": "highest G-mean",
-                "youden": "highest Youden’s J",
-                "mcc": "highest MCC",
-            }
             if key in ("maximize", "minimize"):
-                return f"{text} ({best.get(aim, 'lowest cost')})"
-            return f"{text} ({w.lower(key)} {'≤' if key == 'alert_rate' else '≥'} {100 * aim:g}%)"
+                return f"{text} ({_AIMS.get(aim, 'lowest cost')})"
+            return f"{text} ({w.lower(key)} {'≥' if METRICS[key].sign else '≤'} {100 * aim:g}%)"
         return text
+
+    def own_labels(self, model: ModelResults) -> bool:
+        """Whether it has thresholds, but its operating point is its own predicted labels."""
+        first = model["thresholds"][0] if model["thresholds"] else None
+        if first is None or model["threshold"] is not None:
+            return False
+        return first["threshold"] is not None or first["confusion"] != model["confusion"]
+
+    def at_operating_point(self, model: ModelResults) -> str:
+        """The start of a sentence, which is empty for a model that gives its own labels."""
+        if model["threshold"] is None:
+            return ""
+        tuned = f", tuned on these {self.row_plural}," if "cross_fitted" in model else ""
+        return f"at threshold {w.threshold(model['threshold'])}{tuned} "
+
+
+def _has_keys(results: Any, kind: Any) -> bool:
+    return bool(kind.__required_keys__ <= results.keys())

@@ -23,7 +23,7 @@ def allowing_for_bias(estimates: Estimates, counts: Array, squares: Array) -> Es
         return estimates
     found = dict(estimates)
     for metric in AVERAGES:
-        if (own := found.get(metric.name)) and own.method and not metric.name.endswith("micro"):
+        if (own := found.get(metric.name)) and own.method and metric.average != "micro":
             bias = _bias(metric.name, counts, squares)
             low, high = np.clip([own.low - max(bias, 0), own.high - min(bias, 0)], 0, 1).tolist()
             found[metric.name] = replace(own, low=low, high=high, bias=bias)
@@ -32,8 +32,7 @@ def allowing_for_bias(estimates: Estimates, counts: Array, squares: Array) -> Es
 
 def _bias(name: str, counts: Array, squares: Array) -> float:
     """Half of each count's variance times the average's second derivative in it."""
-    averaged, how = name.split("_")
-    formula = METRICS[averaged].formula
+    how, formula = METRICS[name].average, METRICS[METRICS[name].base].formula
     assert formula
 
     def weights(c: Counts) -> Array:

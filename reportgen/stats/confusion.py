@@ -7,11 +7,11 @@ import numpy as np
 
 from .arrays import Array, index_type, inner, ratio, sums
 from .bias import allowing_for_bias
-from .catalogue import Metric
 from .design import Clustering, Design
 from .distributions import quantile
 from .intervals import Estimates, group_critical
 from .linearised import Linearised
+from .metric import Metric
 
 TN, FP, FN, TP = range(4)
 

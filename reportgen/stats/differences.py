@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .catalogue import Metric
 from .design import Design
 from .distributions import fisher_p, mcnemar_p, quantile, two_sided_p
 from .intervals import NO_SPREAD, ONE_GROUP, Estimate, Linear, Uncertainty, method_name
+from .metric import Metric
 
 
 class Difference(NamedTuple):
@@ -29,7 +29,17 @@ def remembering(estimate: Estimate) -> Estimate:
 
 
 def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Difference:
-    """`a` minus `b`, measured on the same rows."""
+    """`a` minus `b`, measured on the same rows. The interval and the test allow for each one's optimism."""
+    gap, optimism = _paired(metric, a, b, design), a.optimism - b.optimism
+    if not (optimism and gap.method):
+        return gap
+    error = (gap.high - gap.low) / 2 / float(quantile(design.level))
+    least = sorted([0, gap.value, gap.value - optimism])[1]  # the nearer to 0, or 0 if that lies between
+    p = max(gap.p, two_sided_p(least, error))
+    return gap._replace(low=gap.low - max(optimism, 0), high=gap.high - min(optimism, 0), p=p)
+
+
+def _paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Difference:
     if not (a.defined and b.defined):
         return Difference(math.nan, reason=a.reason if not a.defined else b.reason)
     if a.influence is None or b.influence is None:
@@ -37,14 +47,14 @@ def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Differen
     influence = a.influence() - b.influence()
     linear = Linear.of_rows(a.value - b.value, influence, design)
     span = metric.range[1] - metric.range[0]
-    if metric.name in ("accuracy", "error_rate"):  # a row's influence gives away which side had it right
+    if metric.paired_test == "McNemar":  # a row's influence gives away which side had it right
         lead = np.rint(influence * design.total + linear.value)
         return accuracy_gap(lead > 0, lead < 0, design)
     one_row_variance = (a.one_row_variance + b.one_row_variance) / 2
-    auc = metric.name == "roc_auc"
+    auc = metric.paired_test == "DeLong"
     if not metric.proportion and linear.variance > NO_SPREAD:
         if metric.kind == "scores":  # these move smoothly, but for average precision's topmost rows
-            one_row_variance *= 0.5 if metric.name.startswith("average_precision") else 0
+            one_row_variance *= 0.5 if metric.family == "average_precision" else 0
         one_row_variance += 0 if auc and design.simple else design.extra_variance(influence)
     one_row_variance += (a.bias - b.bias) ** 2
     return _wald(linear, design, span, one_row_variance, "DeLong" if auc else "paired Wald")

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array, logit, sigmoid
-from .catalogue import Metric
 from .design import Clustering, Design
 from .distributions import quantile
+from .metric import Metric
 
 Influence = Callable[[], Array]  # each row's influence, worked out only when groups or a pairing need it
 
@@ -37,6 +37,7 @@ class Estimate:
     size: float = 0.0  # of a proportion: the number of independent rows that would be as precise
     one_row_variance: float = 0.0  # what one changed row would add; a paired difference always keeps it
     bias: float = 0.0  # about how much too high the value is, on average
+    optimism: float = 0.0  # about how much tuning a threshold on these rows has added to the value
     influence: Influence | None = None
 
     def __post_init__(self) -> None:

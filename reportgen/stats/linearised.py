@@ -12,10 +12,10 @@ from functools import partial
 import numpy as np
 
 from .arrays import Array, ratio
-from .catalogue import Metric
 from .counts import Counts, gradient
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, Estimates, Influence, method_name, wilson
+from .metric import Metric
 
 _WIDEST = np.log(1e9)  # a ratio that may be a billion times as large is not bounded at all
 

@@ -41,7 +41,9 @@ class _Average:
         influence = self.influence / self.weight
         linear = Linear.of_rows(self.value / self.weight, influence, design)
         linear = linear._replace(bias=self.bias / self.weight)
-        pseudo_units = 0.125 if name.startswith("roc_auc") else 0.5  # a row is seldom ranked wholly wrong
+        pseudo_units = (
+            0.125 if METRICS[name].family == "roc_auc" else 0.5
+        )  # a row is seldom ranked wholly wrong
         return effective_wilson(linear, design, units, design.extra_variance(influence), pseudo_units)
 
 
@@ -78,7 +80,7 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
         for estimates, parts, size in in_threads(rank, range(classes)[batch]):
             for name, source in sources.items():
                 if source in parts:
-                    weight = support[len(sizes)] if name.endswith("weighted") else 1.0
+                    weight = support[len(sizes)] if METRICS[name].average == "weighted" else 1.0
                     averages[name].add(*parts[source], weight)
             found.per_class.append(estimates)
             sizes.append(size)

@@ -6,23 +6,16 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 function explore(explorer) {
   const { cells, dots } = JSON.parse(explorer.dataset.stops);
   const slider = explorer.querySelector("input");
-  const cursors = Object.keys(dots).reverse().flatMap((name) => {
+  const rings = Object.entries(dots).map(([name, places]) => {
     const plot = document.querySelector(`figure [data-chart="${name}"]`);
-    const copy = make("div", { className: "plot" });
-    copy.append(plot.querySelector("img").cloneNode());
-    explorer.querySelector(".figures").append(copy);
-    return [copy, plot].map((host) => ({
-      places: dots[name],
-      nearby: host === copy,
-      ring: host.appendChild(make("span", { className: "cursor" })),
-    }));
+    return [places, plot.appendChild(make("span", { className: "cursor" }))];
   });
   function show(moved) {
     for (const cell of all("[data-show]", explorer)) cell.textContent = cells[cell.dataset.show][slider.value];
     slider.setAttribute("aria-valuetext", cells.threshold[slider.value]);
-    for (const { places, nearby, ring } of cursors) {
+    for (const [places, ring] of rings) {
       const place = places[slider.value];
-      ring.hidden = !place || !(nearby || moved);
+      ring.hidden = !place || !moved;
       if (place) Object.assign(ring.style, { left: `${place[0]}%`, bottom: `${place[1]}%` });
     }
   }
@@ -53,25 +46,19 @@ function sortable(table) {
   });
 }
 
-function embeddedJson() {
-  const bytes = Uint8Array.from(atob(document.getElementById("reportgen-results").textContent), (c) => c.charCodeAt(0));
+function embedded(name) {
+  const bytes = Uint8Array.from(atob(document.getElementById(`reportgen-${name}`).textContent), (c) => c.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
-// One line for each estimate, under the keys that lead to it.
-function toCsv(results) {
-  const lines = [["model", "where", "metric", "value", "low", "high", "method", "reason"]];
-  function walk(node, model, path) {
-    for (const [key, item] of Object.entries(node)) {
-      if (item === null || typeof item !== "object") continue;
-      if (["metrics", "cross_fitted"].includes(path.at(-1)) && "value" in item) {
-        lines.push([model, path.join(" / "), key, item.value, item.low, item.high, item.method, item.reason]);
-      } else {
-        walk(item, model, [...path, path.at(-1) === "thresholds" ? item.threshold : key]);
-      }
-    }
-  }
-  for (const model of results.models) walk(model, model.name, []);
+// The table of `Report.to_frame()`, by the recipe that `tabular.py` describes.
+function toCsv(results, { columns, steps }) {
+  const rows = steps.flatMap(([cells, path]) => {
+    if (!path) return [cells];
+    const estimates = path.reduce((node, key) => node[key], results);
+    return Object.entries(estimates).map(([metric, own]) => ({ ...cells, metric, value: own.difference, ...own }));
+  });
+  const lines = [columns, ...rows.map((row) => columns.map((name) => row[name]))];
   // An apostrophe keeps a spreadsheet from running text as a formula.
   const cell = (value) =>
     typeof value === "string" ? `"${value.replace(/^\s*[=+\-@]|^[\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? "");
@@ -79,8 +66,9 @@ function toCsv(results) {
 }
 
 async function download(format) {
-  const json = await embeddedJson();
-  const blob = format === "csv" ? new Blob([toCsv(JSON.parse(json))], { type: "text/csv" }) : new Blob([json], { type: "application/json" });
+  let [text, type] = [await embedded("results"), "application/json"];
+  if (format === "csv") [text, type] = [toCsv(JSON.parse(text), JSON.parse(await embedded("recipe"))), "text/csv"];
+  const blob = new Blob([text], { type });
   make("a", { href: URL.createObjectURL(blob), download: `results.${format}` }).click();
 }
 
@@ -92,7 +80,7 @@ function markCurrentSection() {
 all(".explorer").forEach(explore);
 all("table.sortable").forEach(sortable);
 for (const button of all("[data-download]")) button.addEventListener("click", () => download(button.dataset.download));
-document.querySelector(".downloads").hidden = false;
+for (const downloads of all(".downloads")) downloads.hidden = false;
 addEventListener("scroll", markCurrentSection, { passive: true });
 markCurrentSection();
 // In a notebook's frame a link to an anchor would load the notebook itself.

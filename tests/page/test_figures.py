@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from reportgen.page import Page
 from reportgen.render import chart, label_layout, painter
-from reportgen.render.page import Page
-from reportgen.render.score_charts import precision_steps
-from tests.support import calibrated, results
+from reportgen.sections.curves.charts import precision_steps
+from tests.support import calibrated, evaluation, results
 
 FRAME = (62, 48, 440, 328)
 
@@ -38,9 +38,7 @@ def test_labels_of_bunched_points_all_find_room_and_never_collide(corner, count,
 @pytest.mark.parametrize("kind", ["linear", "log_odds"])
 def test_a_point_is_painted_where_the_chart_places_it_at_twice_the_size(kind):
     axis = chart.Axis("x", 0.001, 0.9, kind)
-    figure = chart.Chart(
-        "a", "", "", axis, axis, "", "", [chart.Series([0.02], [0.6], "", "#ff0000", None, "s")]
-    )
+    figure = chart.Chart("a", "", axis, axis, "", "", [chart.Series([0.02], [0.6], "", "#ff0000", None, "s")])
     image = painted(figure)
     assert image.size == (2 * chart.WIDTH, 2 * chart.HEIGHT)
     assert pixel(image, figure, 0.02, 0.6) == pytest.approx((255, 0, 0), abs=20)
@@ -49,7 +47,7 @@ def test_a_point_is_painted_where_the_chart_places_it_at_twice_the_size(kind):
 
 def test_the_heat_map_has_actual_classes_as_rows():
     labels = list(range(30))
-    page = Page(results({"y": labels, "p": [*labels[:2], 25, *labels[3:]]}, {"prediction": "p"}))
+    page = Page(evaluation({"y": labels, "p": [*labels[:2], 25, *labels[3:]]}, {"prediction": "p"}))
     figure = next(c for c in page.charts if c.name == "confusion-matrix")
     image = painted(figure)
     assert pixel(image, figure, 26, 3)[0] < 60 < 240 < pixel(image, figure, 3, 26)[0]
@@ -68,7 +66,7 @@ def test_the_area_under_the_drawn_staircase_is_average_precision():
 def test_standalone_figures_draw_no_empty_boxes_and_no_mathematics():
     columns = calibrated(60)
     columns["y"] = np.where(columns["y"], "合格", r"$\frac{$")
-    figures = Page(results(columns, dataset={"positive": "合格"}, title="审查")).figures()
+    figures = Page(evaluation(columns, dataset={"positive": "合格"}, title="审查")).figures()
     assert {"roc.png", "precision-recall.png", "scores.png", "confusion-matrix.png"} <= set(figures)
 
 

@@ -20,8 +20,9 @@ def site_pages(histories: Sequence[History], redirects: Mapping[str, str]) -> di
                 pages[entry.version_address] = _render("signpost", history=history, entry=entry)
         if history.address:
             pages[history.address] = _render("signpost", history=history, entry=history.latest)
-    charts = [chart for history in histories if (chart := trend(history))]
-    images = paint_on_all_cores([(chart, None) for chart in charts]) if charts else []
+    charts = {history.anchor: chart for history in histories if (chart := trend(history))}
+    painted = paint_on_all_cores([(chart, None) for chart in charts.values()]) if charts else []
+    images = dict(zip(charts, painted))
     return pages | {INDEX: _render("index", histories=histories, charts=charts, images=images)}
 
 

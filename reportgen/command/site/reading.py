@@ -8,19 +8,13 @@ from reportgen import wording as w
 from reportgen.errors import ReportgenError
 from reportgen.labels import tidy
 from reportgen.results import Metrics, ModelResults, Results
-from reportgen.stats.catalogue import METRICS
+from reportgen.stats.catalogue import METRICS, in_table
+from reportgen.stats.metric import In
 from reportgen.stored import NotAReportError, read_page, refusing_damage
 
 from . import addresses
 
 _DEFAULT_TITLE = "Model evaluation"
-_HEADLINES = {  # of results that name none
-    "binary": "accuracy recall precision roc_auc expected_cost specificity f1",
-    "multiclass": "accuracy balanced_accuracy f1_macro kappa roc_auc_ovr log_loss",
-    "multilabel": "accuracy f1_macro f1_micro hamming_loss roc_auc_macro recall_macro",
-}
-_AUCS = ("roc_auc", "roc_auc_ovr", "roc_auc_macro")
-_WITHIN_ONE_CLASS = ("recall", "specificity", "fpr", "fnr")
 _MOST_NAMED = 20
 
 
@@ -89,7 +83,7 @@ def _entry(page: bytes, results: Results) -> Entry:
     title, version = _line(results["title"]) or "Untitled", _line(card.get("version", ""))
     titled = title != _DEFAULT_TITLE or origin["config"].get("title")
     models = {model["name"].strip(): _shown(model) for model in results["models"]}
-    headlines, primary = _headlines(dict(results), models)
+    headlines, primary = _headlines(results, models)
     return Entry(
         page=page,
         address=addresses.of_report(title, version, page),
@@ -118,13 +112,15 @@ def _entry(page: bytes, results: Results) -> Entry:
     )
 
 
-def _headlines(results: ModelResults, models: dict[str, Metrics]) -> tuple[list[str], str]:
+def _headlines(results: Results, models: dict[str, Metrics]) -> tuple[list[str], str]:
     """The metrics to list, and the one to draw."""
     present = set().union(*models.values())
-    if chosen := [name for name in results.get("headline", ()) if name in present]:
-        return chosen, chosen[0]
-    usual = [name for name in _HEADLINES[results["task"]].split() if name in present]
-    return usual[: 5 if len(models) > 1 else 6], next((name for name in _AUCS if name in present), usual[0])
+    usual = sorted(in_table(In.HEADLINE, results["task"]), key=lambda metric: metric.priority)
+    chosen = [name for name in results.get("headline", ()) if name in present]
+    chosen = (
+        chosen or [metric.name for metric in usual if metric.name in present][: 5 if len(models) > 1 else 6]
+    )
+    return chosen, chosen[0]
 
 
 def _shown(model: ModelResults) -> Metrics:
@@ -146,9 +142,10 @@ def _cross_fitted(model: ModelResults) -> Metrics:
 
 def _baseline(results: Results, name: str) -> str:
     """What the best constant answer scores. Empty for a rate within one class, where that is perfect."""
-    answers = [results["baseline"].get(key, {}) for key in ("metrics", "always_negative", "always_positive")]
-    values = [value for metrics in answers if (value := metrics.get(name, {}).get("value")) is not None]
-    if not values or name in _WITHIN_ONE_CLASS or METRICS[name].better == "neither":
+    given = results["baseline"]
+    answers = given["metrics"], given.get("best"), given.get("always_negative"), given.get("always_positive")
+    values = [value for own in answers if own and name in own and (value := own[name]["value"]) is not None]
+    if not values or METRICS[name].trivial or METRICS[name].better == "neither":
         return ""
     return w.value(name, max(values) if METRICS[name].better == "higher" else min(values))
 

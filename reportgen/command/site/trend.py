@@ -57,9 +57,7 @@ def trend(history: History) -> Chart | None:
     ends = [f"{model} from {point(t, min(t))} to {point(t, max(t))}".strip() for model, t in tracks.items()]
     title = f"{METRICS[name].title} by {'report' if history.axis == 'number' else history.axis}"
     alt = f"{title}: {'; '.join(ends)}."
-    return Chart(
-        "trend", history.anchor, title, _x_axis(history, shown), y, caption, alt, series, height=_HEIGHT
-    )
+    return Chart(history.anchor, title, _x_axis(history, shown), y, caption, alt, series, height=_HEIGHT)
 
 
 def _tracks(history: History, shown: range, name: str) -> dict[str, Track]:

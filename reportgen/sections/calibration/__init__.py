@@ -27,4 +27,10 @@ class Fault(NamedTuple):
     detail: str  # in words
 
 
-MISCALIBRATED = Check[Fault | None]("miscalibrated", "Can the probabilities be believed?", "calibration", 80)
+MISCALIBRATED = Check[Fault | None](
+    "miscalibrated",
+    "Can the probabilities be believed?",
+    "calibration",
+    80,
+    ("scores_reversed", "scores_are_labels"),
+)

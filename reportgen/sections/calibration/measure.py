@@ -3,14 +3,12 @@
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.checks import ALPHA, NOTICEABLE, Answer, clear, not_checked, raised, unsure
+from reportgen.checks import ALPHA, NOTICEABLE, Answer, clear, not_checked, raised
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.results import (
     Metrics,
     numbers,
 )
-from reportgen.sections.curves import REVERSED, SCORES_ARE_LABELS
-from reportgen.sections.usefulness.measure import measure as measure_gains
 from reportgen.stats import curves
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.distributions import quantile
@@ -35,7 +33,6 @@ def measure(review: Review) -> None:
         ):
             table = Reliability.of(tally, model.scores.scale, split_top=True)
         model.record(Calibrated(reliability=_bins(tally, table)))
-    measure_gains(review)
 
 
 def _bins(tally: Tally, table: Reliability) -> list[Bin]:
@@ -50,9 +47,6 @@ def _bins(tally: Tally, table: Reliability) -> list[Bin]:
 def _miscalibrated(
     review: Review, model: ReviewedModel, tally: Tally, table: Reliability
 ) -> Answer[Fault | None]:
-    """Scores that are labels or run backwards have their own finding, which says more."""
-    if any(review.answers[check, model.name].status == "raised" for check in (REVERSED, SCORES_ARE_LABELS)):
-        return unsure(None)
     if not (
         fault := _systematic_fault(model.results["metrics"], tally.design.level) or _local_fault(tally, table)
     ):
@@ -60,9 +54,8 @@ def _miscalibrated(
     what = "probabilities" if review.words.binary else "probabilities of its answers"
     text = f"The {what} are {fault.kind}: {fault.detail}."
     if fault.kind in ("too high overall", "too low overall"):
-        stated, observed = (
-            w.percent(np.average(a, weights=table.mass)) for a in (table.predicted, table.observed)
-        )
+        means = (float(np.average(a, weights=table.mass)) for a in (table.predicted, table.observed))
+        stated, observed = w.apart(next(means), next(means), w.percent)
         text += f" They average {stated}, and the observed rate is {observed}."
     return raised(fault, "caution", text, "Recalibrate them before reading them as risks.")
 
@@ -78,7 +71,7 @@ def _systematic_fault(metrics: Metrics, level: float) -> Fault | None:
         if value is not None and low is not None and high is not None:
             off = value - ideal
             error = (value - low if off > 0 else high - value) / float(quantile(level))
-            if abs(off) > max(quantile(1 - ALPHA) * error, _TOLERANCE + 2 * error):
+            if abs(off) > max(float(quantile(1 - ALPHA)) * error, _TOLERANCE + 2 * error):
                 detail = f"{w.stated(name, metrics)}, where {ideal} is ideal"
                 faults.append((error / abs(off), (below if off < 0 else above)._replace(detail=detail)))
     return min(faults)[1] if faults else None

@@ -21,5 +21,12 @@ class ConfusedModel(ModelResults, Confusions): ...
 
 
 NEVER_PREDICTED = Check[list[str]](
-    "class_never_predicted", "Is every class predicted at times?", "confusion-matrix", 40
+    "class_never_predicted",
+    "Is every class predicted at times?",
+    "confusion-matrix",
+    40,
+    ("scores_reversed", "no_better_than_baseline"),
+)
+UNKNOWN_ANSWERS = Check[list[str]](
+    "unknown_answers", "Is every answer a class that occurs?", "confusion-matrix", 45
 )

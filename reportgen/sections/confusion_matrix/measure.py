@@ -1,45 +1,54 @@
-"""The commonest mistakes, and classes that are never the answer."""
+"""The worst mistakes, classes that are never the answer, and answers that are never the class."""
 
 import numpy as np
 
 from reportgen import wording as w
 from reportgen.checks import Answer, Side, clear, raised
-from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.review import Review, ReviewedModel
-from reportgen.sections.mistakes.measure import measure as list_examples
-from reportgen.stats import counts
 from reportgen.stats.confusion import Confusion
 from reportgen.vocabulary import Vocabulary
 
-from . import NEVER_PREDICTED, ConfusedPair, Confusions
+from . import NEVER_PREDICTED, UNKNOWN_ANSWERS, ConfusedPair, Confusions
 
 _CONFUSIONS = 20  # the most-confused pairs that are listed
+_LOST = 0.5  # the share of a class from which a pair is listed however small the class
 _MISSED_BY_CHANCE = 5  # with fewer rows than this, even a sound model may never predict a class
+_USEFUL_AUC = 0.65  # a class whose interval ends below this is surely not picked out by its scores
 
 
 def measure(review: Review) -> None:
     for model in review.models:
-        model.record(Confusions(top_confusions=_top_confusions(model, model.classes)))
+        model.record(Confusions(top_confusions=_top_confusions(model)))
         review.answer(NEVER_PREDICTED, model, _never_predicted(review.words, model))
-    list_examples(review)
+        if (
+            review.setting.task == "multiclass"
+            and model.run.source == "loaded"
+            and model.sample.output.scores is None
+        ):
+            review.answer(UNKNOWN_ANSWERS, model, _unknown_answers(review, model))
 
 
-def _top_confusions(model: Assessment, classes: list[str]) -> list[ConfusedPair]:
+def _top_confusions(model: ReviewedModel) -> list[ConfusedPair]:
+    """The commonest come first, and up to half the places are kept for those that take most of a class."""
     table = model.decisions().outcomes
     if not isinstance(table, Confusion):
         return []
     actual, predicted = np.nonzero(table.matrix)
-    mass = table.matrix[actual, predicted] * (actual != predicted)
-    worst = [cell for cell in np.argsort(-mass, kind="stable")[:_CONFUSIONS] if mass[cell]]
-    shares = counts.share(mass, table.matrix.sum(axis=1)[actual])
+    wrong = actual != predicted
+    actual, predicted = actual[wrong], predicted[wrong]
+    mass = table.matrix[actual, predicted]
+    shares = mass / table.counts[2:].sum(axis=0)[actual]
+    by_count = np.argsort(-mass, kind="stable")
+    lost = by_count[shares[by_count] >= _LOST][: _CONFUSIONS // 2]
+    others = by_count[~np.isin(by_count, lost)][: _CONFUSIONS - len(lost)]
     return [
-        {
-            "actual": classes[actual[cell]],
-            "predicted": classes[predicted[cell]],
-            "count": model.scores.setting.amounts(mass[[cell]])[0],
-            "share": float(shares[cell]),
-        }
-        for cell in worst
+        ConfusedPair(
+            actual=model.classes[actual[cell]],
+            predicted=model.classes[predicted[cell]],
+            count=model.scores.setting.amounts(mass[[cell]])[0],
+            share=min(float(shares[cell]), 1.0),
+        )
+        for cell in by_count[np.isin(by_count, [*lost, *others])]
     ]
 
 
@@ -57,14 +66,42 @@ def _never_predicted(words: Vocabulary, model: ReviewedModel) -> Answer[list[str
         f"{'' if threshold is None else f' at threshold {w.threshold(threshold)}'}."
     )
     them, sizes = "it" if one else "them", words.results["data"]["effective_counts"]
-    unranked = [
-        k for k in never if Side.of_interval(by_class[k]["metrics"].get("roc_auc"), 0.5) is not Side.ABOVE
-    ]
+    aucs = {k: by_class[k]["metrics"].get("roc_auc") for k in never}
+    unranked = [k for k, auc in aucs.items() if Side.of_interval(auc, 0.5) is not Side.ABOVE]
     if not unranked and words.results["task"] == "multiclass":
         action = f"The scores do rank {them} above chance, so a threshold for each class would find some."
         return raised(never, "note", text, action)
     if not unranked:
         return raised(never, "note", text, "Move the threshold to where the scores are.")
-    if max(sizes[k] for k in unranked) < _MISSED_BY_CHANCE:
-        return raised(never, "note", text, f"Evaluate on more rows of {them}, as this may be chance.")
-    return raised(never, "alarm", text, f"Check that the model was trained on enough rows of {them}.")
+    for k in unranked:
+        if sizes[k] >= _MISSED_BY_CHANCE and (
+            not aucs[k] or Side.of_interval(aucs[k], _USEFUL_AUC) is Side.BELOW
+        ):
+            return raised(never, "alarm", text, f"Check that the model was trained on enough of {them}.")
+    return Answer("unsure", never, "note", text, f"Evaluate on more of {them}, as this may be chance.")
+
+
+def _unknown_answers(review: Review, model: ReviewedModel) -> Answer[list[str]]:
+    """The evidence is the answers that no row has as its class."""
+    words, by_class = review.words, model.results["per_class"]
+    given = {
+        k: own["confusion"][0][1]
+        for k, own in by_class.items()
+        if not own["support"] and own["confusion"][0][1]
+    }
+    if not given:
+        return clear([])
+    one = len(given) == 1
+    text = (
+        f"{w.joined(map(words.name, given))} {'is' if one else 'are'} the answer for "
+        f"{words.mass(sum(given.values()))} but never the true class, and "
+        f"{'counts' if one else 'each counts'} as "
+        "a class with an F1 of 0 in the macro averages."
+    )
+    # Where a class occurs only once or twice, others are likely to be absent by chance.
+    if review.config.dataset.classes or any(
+        0 < rows <= 2 for rows in review.results["class_counts"].values()
+    ):
+        return raised(list(given), "note", text, "Judge by the weighted averages.")
+    action = "Map them to classes with model.labels, or count them as mistakes with model.invalid: wrong."
+    return raised(list(given), "caution", text, action)

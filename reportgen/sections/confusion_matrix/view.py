@@ -1,147 +1,138 @@
-"""The sentences, tables and charts of this section."""
+"""The confusion matrix: as a table of two classes or of many, by label, or as a picture."""
 
-from collections.abc import Iterator
-
-import numpy as np
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from reportgen import wording as w
-from reportgen.render.chart import (
-    ACCENT,
-    Axis,
-    Chart,
-    Field,
-    Mark,
-)
-from reportgen.render.surface_chart import surface_charts
-from reportgen.render.view import TABLE_CLASSES, Data, View
+from reportgen.render import table as t
+from reportgen.render.chart import Chart
+from reportgen.render.matrix import Shaded, TwoByTwo, shaded, two_by_two
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import TABLE_CLASSES, Shown, View
+from reportgen.results import ModelResults
+from reportgen.sections.thresholds.probability_map import maps
 
-_PICTURE_CELLS = 250
-
+from . import ConfusedModel
+from .picture import matrix_chart
 
 _WORST_CLASSES = 12
+_WIDE = 110  # characters of class names, past which columns are numbered
 
 
-def confusion(view: View, model: Data) -> str:
-    if model["metrics"]["error_rate"]["value"] == 0:
-        return w.capital(f"{at_operating_point(model)}{view.subject} makes no mistake on these rows.")
-    if view.binary:
-        (tn, fp), (fn, tp) = model["confusion"]
-        parts = [f"misses {w.count(fn)} of {view.rows(fn + tp, view.pos)}"] * bool(fn + tp)
-        parts += [f"wrongly flags {w.count(fp)} of {view.rows(tn + fp, view.neg)}"] * bool(tn + fp)
-        return w.capital(f"{at_operating_point(model)}{view.subject} {' and '.join(parts)}.")
+class GridRow(NamedTuple):
+    number: int  # its place among all classes, from 1, as in the picture
+    name: Cell
+    cells: list[Shaded]
+    total: str
+    right: str
+
+
+class Grid(NamedTuple):
+    caption: str
+    rows: list[GridRow]
+    further: list[str]  # the headings of columns that are not a listed class
+    numbered: bool
+    cut: str
+
+
+@dataclass(kw_only=True)
+class Matrices(Shown):
+    binary: list[TwoByTwo] = field(default_factory=list)
+    sentences: dict[str, str] = field(default_factory=dict)  # by cell
+    grids: list[Grid] = field(default_factory=list)
+
+
+def show(view: View) -> Matrices:
+    models = view.having(ConfusedModel)
+    shown = Matrices(lead=view.lead(_lead, models), charts=maps(view, with_thresholds=False))
     if view.multilabel:
-        added, missed = (sum(cells[row][1 - row] for cells in model["confusion"]) for row in (0, 1))
-        unit = "weighted true label" if view.weighted else "true label"
-        return w.capital(
-            f"{at_operating_point(model)}{view.subject} misses {w.plural(missed, unit)} and wrongly adds "
-            f"{w.count(added)}."
-        )
-    top, *others = model["top_confusions"]
-    commonest = (
-        "One of its commonest mistakes"
-        if others and others[0]["count"] == top["count"]
-        else "Its commonest mistake"
-    )
-    return (
-        f"{w.capital(view.subject)} gets {view.rows(view.tally(model)[1])} wrong. "
-        f"{commonest if others else 'Its only mistake'} "
-        "is taking "
-        f"{view.name(top['actual'])} for {view.name(top['predicted'])}, in {view.rows(top['count'])}."
-    )
-
-
-def at_operating_point(model: Data) -> str:
-    if model["threshold"] is None:
-        return ""
-    return (
-        "at threshold "
-        f"{w.threshold(model['threshold'])}{', tuned on these rows,' * ('cross_fitted' in model)} "
-    )
-
-
-def catches(view: View, holder: Data) -> str:
-    """Such as: finds 15 of 62 “diabetes” rows, with 12 false alarms."""
-    (tn, fp), (fn, tp) = holder["confusion"]
-    if view.weighted and tp + fn and tn + fp:  # sums of weights would mean little to a reader
-        recall, fpr = (w.value(name, holder["metrics"][name]) for name in ("recall", "fpr"))
-        return f"finds {recall} of the {view.pos} rows by weight, and wrongly flags {fpr} of the rest"
-    alarms = (
-        w.plural(fp, "weighted false alarm" if view.weighted else "false alarm") if fp else "no false alarm"
-    )
-    if not tp + fn:
-        return f"has no {view.pos} row to find, and raises {alarms}"
-    return f"finds {w.count(tp)} of {view.rows(tp + fn, view.pos)}, with {alarms}"
-
-
-def matrix(view: View, model: Data) -> Data:
-    """The whole confusion matrix, or with many classes those in its commonest mistakes."""
-    classes = view.results["classes"]
-    shown = classes
-    if len(classes) > TABLE_CLASSES:
-        confused = [pair[side] for pair in model["top_confusions"] for side in ("actual", "predicted")]
-        shown = list(dict.fromkeys(confused + view.worst_classes(model)))[:_WORST_CLASSES]
-    positions = [classes.index(label) for label in shown]
-    rows = [
-        {
-            "name": view.names[label],
-            "total": model["per_class"][label]["support"],
-            "cells": [model["confusion"][k][j] for j in positions],
+        shown.tables = [_by_label(view, model) for model in models]
+    elif not view.binary:
+        shown.grids = [_grid(view, model) for model in models]
+        if len(view.names) > TABLE_CLASSES:
+            shown.charts += [matrix_chart(view, model) for model in models]
+    elif view.several:
+        shown.binary = [two_by_two(view, m["confusion"], m["name"], brief=len(models) > 2) for m in models]
+    else:
+        shown.binary = [two_by_two(view, models[0]["confusion"], "Counts, with each one’s share of its row")]
+        (tn, fp), (fn, tp) = models[0]["confusion"]
+        shown.sentences = {
+            "TN": f"It rightly clears {view.mass(tn, view.neg)}.",
+            "FP": f"It wrongly flags {view.mass(fp, view.neg)} as {view.pos}: the false alarms.",
+            "FN": f"It wrongly clears {view.mass(fn, view.pos)} as {view.neg}: the misses.",
+            "TP": f"It rightly flags {view.mass(tp, view.pos)}.",
         }
-        for label, k in zip(shown, positions)
-    ]
-    longest = max(len(view.names[label]) for label in shown)
-    return {
-        "rows": rows,
-        "numbered": longest * len(shown) > 110 or len(shown) > 12,
-        "partial": shown is not classes,
-    }
+    return shown
 
 
-def matrix_chart(view: View, model: Data) -> Chart:
-    matrix, size = np.array(model["confusion"], float), len(view.names)
-    shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-300)
-    if size > _PICTURE_CELLS:  # a pixel shows the largest share among its cells
-        starts = np.linspace(0, size, _PICTURE_CELLS, endpoint=False).astype(int)
-        shares = np.maximum.reduceat(np.maximum.reduceat(shares, starts, 0), starts, 1)
-    name, title = view.own(model, "confusion-matrix", "Confusion matrix")
-    chart = Chart(
-        name=name,
-        section="confusion-matrix",
-        title=title,
-        x=Axis("Predicted class, by its number", 0.5, size + 0.5),
-        y=Axis("Actual class, by its number", size + 0.5, 0.5),
-        caption="Darker cells hold more of their row. Right answers lie on the diagonal; a vertical "
-        "streak is a class that is predicted too often.",
-        alt=f"Heat map of {size:,} classes, with {w.value('accuracy', model['metrics']['accuracy'])} of the "
-        "rows on the diagonal.",
-        background=Field(np.sqrt(shares[::-1]), ["white", ACCENT], (0, 1)),
+def exported(view: View) -> list[Chart]:
+    in_table = not view.multilabel and len(view.names) <= TABLE_CLASSES
+    return [matrix_chart(view, model) for model in view.models] if in_table else []
+
+
+def _lead(view: View, model: ConfusedModel) -> str:
+    start = w.capital(view.at_operating_point(model) + view.subject)
+    if model["metrics"]["error_rate"]["value"] == 0:
+        return f"{start} makes no mistake on these {view.row_plural}."
+    cells = [own["confusion"] for own in model["per_class"].values()]
+    if view.binary:
+        (tn, fp), (fn, tp) = cells[1]
+        parts = [f"misses {w.count(fn)} of {view.mass(fn + tp, view.pos)}"] if fn + tp else []
+        parts += [f"wrongly flags {w.count(fp)} of {view.mass(tn + fp, view.neg)}"] if tn + fp else []
+        return f"{start} {' and '.join(parts)}."
+    added, missed = (sum(own[row][1 - row] for own in cells) for row in (0, 1))
+    if view.multilabel:
+        unit = "weighted true label" if view.weighted else "true label"
+        return f"{start} misses {w.plural(missed, unit)} and wrongly adds {w.count(added)}."
+    wrong = f"{start} gets {view.mass(missed)} wrong."
+    if not model["top_confusions"]:
+        return wrong
+    top, *others = model["top_confusions"]
+    which = "Its commonest mistake" if others else "Its only confusion"
+    if others and others[0]["count"] == top["count"]:
+        which = "One of its commonest mistakes"
+    return (
+        f"{wrong} {which} is taking {view.name(top['actual'])} for {view.name(top['predicted'])}, in "
+        f"{view.mass(top['count'])}."
     )
-    if size <= TABLE_CLASSES:
-        numbers = [str(number + 1) for number in range(size)]
-        chart.x = Axis("Predicted class, numbered as the rows", -0.5, size - 0.5, names=numbers)
-        chart.y = Axis(
-            "Actual class",
-            size - 0.5,
-            -0.5,
-            names=[f"{n} {text}" for n, text in zip(numbers, view.names.values())],
-        )
-        chart.left, chart.height = 165, max(chart.height, 60 + 17 * size)
-        if max(len(w.count(cell)) for cell in matrix.ravel()) * size <= 40:
-            chart.background = Field(shares[::-1], ["white", "#8fbbe0"], (0, 1))
-            chart.marks = [Mark(x, y, w.count(cell), marker="") for (y, x), cell in np.ndenumerate(matrix)]
-    return chart
 
 
-def exported(view: View) -> Iterator[Chart]:
-    if not view.multilabel and len(view.names) <= TABLE_CLASSES:  # a table on the page
-        yield from (matrix_chart(view, model) for model in view.models)
+def _by_label(view: View, model: ModelResults) -> Table:
+    rows = []
+    for label in view.listed_classes:
+        (tn, fp), (fn, tp) = model["per_class"][label]["confusion"]
+        rows.append(Row([t.typed(view.names[label]), *map(t.count, (tp, fn, fp, tn))]))
+    columns = t.headings("Label", "Found (TP)", "Missed (FN)", "Wrongly added (FP)", "Rightly absent (TN)")
+    return Table(
+        view.titled(model, "Each label’s counts"), columns, rows, "sortable compact", view.classes_cut
+    )
 
 
-def applies(view: View) -> bool:
-    return True
-
-
-def charts(view: View) -> Iterator[Chart]:
-    if not view.multilabel and len(view.names) > TABLE_CLASSES:
-        yield from (matrix_chart(view, model) for model in view.models)
-    yield from surface_charts(view, with_thresholds=False)
+def _grid(view: View, model: ConfusedModel) -> Grid:
+    """The whole matrix or, with many classes, those in its worst mistakes."""
+    classes = shown = view.results["classes"]
+    if len(classes) > TABLE_CLASSES:
+        confused = [
+            label for pair in model["top_confusions"] for label in (pair["actual"], pair["predicted"])
+        ]
+        shown = list(dict.fromkeys(confused + view.worst_classes(model)))[:_WORST_CLASSES]
+    positions, partial, rows = sorted(map(classes.index, shown)), len(shown) < len(classes), []
+    for k in positions:
+        own, counts = model["per_class"][classes[k]], model["confusion"][k]
+        cells = [shaded(counts[j], own["support"], j == k) for j in positions]
+        if partial:
+            others = sum(count for j, count in enumerate(counts) if j not in positions)
+            cells.append(shaded(others, own["support"], False))
+        right = w.percent(own["metrics"]["recall"]["value"]) if own["support"] else "–"
+        rows.append(GridRow(k + 1, t.typed(view.names[classes[k]]), cells, w.count(own["support"]), right))
+    return Grid(
+        view.titled(model, "Counts, shaded by their share of the row"),
+        rows,
+        ["Other"] if partial else [],
+        numbered=partial
+        or len(shown) > _WORST_CLASSES
+        or len(shown) * max(len(view.names[k]) for k in shown) > _WIDE,
+        cut=f"These are the {len(shown)} of {len(classes):,} classes in the worst mistakes."
+        if partial
+        else "",
+    )

@@ -36,7 +36,6 @@ class Direction(NamedTuple):
 
 
 REVERSED = Check[Direction]("scores_reversed", "Do the scores run the right way?", "curves", 10)
-LEAK = Check[str]("possible_leak", "Is the result short of suspiciously perfect?", "metrics", 20)
 SCORES_ARE_LABELS = Check[bool](
     "scores_are_labels", "Are the scores graded, not all or nothing?", "curves", 100
 )

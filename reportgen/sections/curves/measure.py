@@ -3,12 +3,11 @@
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.checks import FEW_EVENTS, Answer, Side, clear, not_checked, raised, unsure
+from reportgen.checks import Answer, Side, clear, not_checked, raised, unsure
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.predictions import Output
 from reportgen.results import (
     ModelResults,
-    honest,
     numbers,
 )
 from reportgen.stats import counts, curves
@@ -17,11 +16,10 @@ from reportgen.stats.many_classes import class_tally
 from reportgen.stats.tally import Tally
 from reportgen.vocabulary import Vocabulary
 
-from . import LEAK, REVERSED, SCORES_ARE_LABELS, Curve, Direction, Ranked, RankedByClass
+from . import REVERSED, SCORES_ARE_LABELS, Curve, Direction, Ranked, RankedByClass
 
 _CURVES = 8  # classes whose curves are kept, the worst first, where there are more than `_ALL_CURVES`
 _ALL_CURVES = 10
-_NEARLY_PERFECT = 0.999
 
 
 def measure(review: Review) -> None:
@@ -32,14 +30,15 @@ def measure(review: Review) -> None:
         elif not review.words.binary and output.scores is not None:
             model.record(RankedByClass(class_curves=_class_curves(model, output.scores)))
         review.answer(REVERSED, model, _reversed(review.words, model.results))
-        review.answer(LEAK, model, _leak(review.words, model.results))
         review.answer(SCORES_ARE_LABELS, model, _scores_are_labels(output))
 
 
 def _curve(tally: Tally, points: int) -> Curve:
     """The ROC and precision-recall curves from the highest threshold down, as precise as a figure shows."""
     at = tally.counts(curves.drawn_places(tally, points))
-    fpr, recall, precision = (numbers(f(at).round(5)) for f in (counts.fpr, counts.recall, counts.precision))
+    fpr, recall, precision = (
+        numbers(_significant(f(at))) for f in (counts.fpr, counts.recall, counts.precision)
+    )
     return Curve(fpr=fpr, recall=recall, precision=precision)
 
 
@@ -51,9 +50,9 @@ def _class_curves(model: ReviewedModel, scores: Array) -> dict[str, Curve]:
     return {model.classes[k]: _curve(class_tally(scores, truth, k, design), 60) for k in shown}
 
 
-def direction(model: ModelResults) -> Direction:
+def direction(words: Vocabulary, model: ModelResults) -> Direction:
     """A class must lie twice its interval's reach below chance, since any of many could be there by luck."""
-    metric = next((n for n in ("roc_auc", "roc_auc_ovr", "roc_auc_macro") if n in model["metrics"]), None)
+    metric = words.auc if words.auc in model["metrics"] else None
     backwards = []
     for label, own in model["per_class"].items():
         auc = own["metrics"].get("roc_auc")
@@ -63,7 +62,7 @@ def direction(model: ModelResults) -> Direction:
 
 
 def _reversed(words: Vocabulary, model: ModelResults) -> Answer[Direction]:
-    found = direction(model)
+    found = direction(words, model)
     if found.metric is None:
         return not_checked("Give the model’s scores.")
     if found.overall is Side.BELOW:
@@ -81,28 +80,6 @@ def _reversed(words: Vocabulary, model: ModelResults) -> Answer[Direction]:
     return clear(found) if found.overall is Side.ABOVE else unsure(found)
 
 
-def _leak(words: Vocabulary, model: ModelResults) -> Answer[str]:
-    """Judged by a metric that a dominant class cannot carry, which is the evidence."""
-    results, metrics = words.results, honest(model)
-    if words.binary:
-        name = direction(model).metric or "balanced_accuracy"
-        enough = min(results["data"]["effective_counts"].values()) >= FEW_EVENTS
-    else:
-        name = "f1_micro" if words.multilabel else "balanced_accuracy"
-        rows = results["data"]["effective_rows"]
-        enough = rows >= 100 and rows * (1 - results["null_accuracy"]) >= FEW_EVENTS
-    if (value := metrics[name]["value"] or 0) < _NEARLY_PERFECT:
-        return clear(name)
-    if not enough:
-        return unsure(name)
-    return raised(
-        name,
-        "alarm",
-        f"The result is {'all but perfect' if value < 1 else 'perfect'}: {w.stated(name, metrics)}.",
-        "Check that no feature gives the answer away and that these rows were not trained on.",
-    )
-
-
 def _scores_are_labels(output: Output) -> Answer[bool]:
     if output.scores is None:
         return not_checked("Give the model’s scores.")
@@ -113,6 +90,13 @@ def _scores_are_labels(output: Output) -> Answer[bool]:
     return raised(
         True,
         "caution",
-        "The scores are only ever all or nothing, so each curve has one point and AUC may understate the model.",
+        "The scores are only ever all or nothing, so each curve has one point and AUC may understate the "
+        "model.",
         "Supply its probabilities, or give its labels as prediction.",
     )
+
+
+def _significant(shares: Array) -> Array:
+    """Five decimals, or three digits where that is more, since a rare class is drawn on a log axis."""
+    scale = 10.0 ** np.fmax(5, 2 - np.floor(np.log10(np.fmax(shares, 1e-17))))
+    return np.asarray(np.round(shares * scale) / scale)

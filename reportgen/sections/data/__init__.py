@@ -2,5 +2,5 @@
 
 from reportgen.checks import Check
 
-ROWS_DROPPED = Check[int]("rows_dropped", "Was every row used?", "data", 90)
-TOO_FEW_EVENTS = Check[list[str]]("few_events", "Has every class enough rows?", "data", 60)
+ROWS_DROPPED = Check[int]("rows_dropped", "Was every {row} used?", "data", 90)
+TOO_FEW_EVENTS = Check[list[str]]("few_events", "Has every class enough {rows}?", "data", 60)

@@ -20,9 +20,9 @@ def _dropped(words: Vocabulary) -> Answer[int]:
     return raised(
         dropped,
         "caution" if share >= 0.01 else "note",
-        f"{w.plural(dropped, 'row')} ({w.percent(share)}) lacked a label or a prediction and "
+        f"{words.rows(dropped)} ({w.percent(share)}) lacked a label or a prediction and "
         f"{'was' if dropped == 1 else 'were'} left out.",
-        "Check that such rows are not the hard ones.",
+        f"Check that such {words.row_plural} are not the hard ones.",
     )
 
 
@@ -35,14 +35,17 @@ def _few_events(words: Vocabulary) -> Answer[list[str]]:
     rarest = min(few, key=sizes.__getitem__)
     name, rows, size = words.name(rarest), words.results["class_counts"][rarest], sizes[rarest]
     if not rows:
-        text = f"No row is {name}, so these rows cannot show how well the two classes are told apart."
-        return raised(few, "caution", text, "Evaluate on rows of both classes.")
-    amount = f"only {w.plural(rows, 'row')}"
+        text = (
+            f"No {words.row} is {name}, so these {words.row_plural} cannot show how well the two classes "
+            "are told apart."
+        )
+        return raised(few, "caution", text, f"Evaluate on {words.row_plural} of both classes.")
+    amount = f"only {words.rows(rows)}"
     if size < 0.9 * rows:
-        amount = f"{w.plural(rows, 'row')}, worth about {w.plural(max(round(size), 1), 'independent one')}"
+        amount = f"{words.rows(rows)}, worth about {w.plural(max(round(size), 1), 'independent one')}"
     text = f"{name} has {amount}: too few events for its figures to be sure or their intervals exact."
     if others := len(few) - 1:
         text += (
             f" {w.plural(others, f'other {words.noun} has', f'other {words.nouns} have')} too few as well."
         )
-    return raised(few, "caution", text, "Evaluate on more rows before relying on them.")
+    return raised(few, "caution", text, f"Evaluate on more {words.row_plural} before relying on them.")

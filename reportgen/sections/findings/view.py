@@ -1,16 +1,54 @@
-"""The sentences, tables and charts of this section."""
+"""The findings as the page and the summaries list them: the same one on several models stands once."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from reportgen.render.chart import (
-    Chart,
-)
-from reportgen.render.view import View
+from reportgen import wording as w
+from reportgen.render.view import Shown, View
+from reportgen.results import Finding
 
-
-def applies(view: View) -> bool:
-    return bool(view.results["findings"][view.findings_in_summary :])
+_SPELT_OUT = 2  # different sentences in one item
 
 
-def charts(view: View) -> Iterator[Chart]:
-    yield from ()
+class Item(NamedTuple):
+    severity: str
+    sentences: list[tuple[str, str]]  # each after the names of its models, which are empty for one model
+    action: str
+    section: str
+
+
+@dataclass(kw_only=True)
+class Findings(Shown):
+    findings: list[Item]
+
+
+def show(view: View) -> Findings | None:
+    rest = listed(view)[in_summary(view) :]
+    return Findings(findings=rest) if rest else None
+
+
+def in_summary(view: View) -> int:
+    """The number of findings that the summary has room for within one screen."""
+    failed = min(sum(not gate["passed"] for gate in view.results["gates"]), 2)
+    return max(4 - failed - len(view.models) // 2, 1)
+
+
+def listed(view: View) -> list[Item]:
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for finding in view.results["findings"]:
+        alike.setdefault((finding["code"], finding["severity"]), []).append(finding)
+    return [_item(view, findings) for findings in alike.values()]
+
+
+def _item(view: View, findings: list[Finding]) -> Item:
+    by_text: dict[str, list[str]] = {}
+    for finding in findings:
+        by_text.setdefault(finding["text"], []).extend(
+            [finding["model"]] if view.several and finding["model"] else []
+        )
+    sentences = [(w.joined(map(w.isolated, models)), text) for text, models in by_text.items()]
+    first = findings[0]
+    if len(sentences) > _SPELT_OUT:
+        others = [w.named(f["model"] or "") for f in findings if f["text"] != first["text"]]
+        sentences = [sentences[0], ("", f"The same check is raised for {w.joined(others)}.")]
+    return Item(first["severity"], sentences, first["action"], first["section"])

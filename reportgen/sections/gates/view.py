@@ -1,17 +1,26 @@
-"""The sentences, tables and charts of this section."""
-
-from collections.abc import Iterator
+"""Each gate with its result."""
 
 from reportgen import wording as w
-from reportgen.render.chart import (
-    Chart,
-)
-from reportgen.render.view import View
+from reportgen.render import table as t
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Lead, Shown, View
 
 
-def gates(view: View) -> str:
-    failed = dict.fromkeys(w.lower(gate["metric"]) for gate in view.results["gates"] if not gate["passed"])
-    return gate_line(view).removesuffix(".") + f", on {w.joined(failed)}" * bool(failed) + "."
+def show(view: View) -> Shown | None:
+    if not (gates := view.results["gates"]):
+        return None
+    failed = dict.fromkeys(w.lower(gate["metric"]) for gate in gates if not gate["passed"])
+    rows = []
+    for gate in gates:
+        result = Cell("✓ Passed", style="passed") if gate["passed"] else Cell("✗ Failed", style="failed")
+        rows.append(Row([Cell(gate["rule"]), result, Cell(gate["text"])]))
+    columns = t.headings("Condition", "Result", "Measured")
+    return Shown(
+        lead=Lead(
+            f"{gate_line(view).removesuffix('.')}, on {w.joined(failed)}." if failed else gate_line(view)
+        ),
+        tables=[Table("The conditions that were set for this review", columns, rows, "prose cards")],
+    )
 
 
 def gate_line(view: View) -> str:
@@ -23,11 +32,3 @@ def gate_line(view: View) -> str:
     if failed in (0, len(gates)):
         return f"{'Both' if len(gates) == 2 else f'All {len(gates)}'} gates {'fail' if failed else 'pass'}."
     return f"{failed} of {len(gates)} gates {'fails' if failed == 1 else 'fail'}."
-
-
-def applies(view: View) -> bool:
-    return bool(view.results["gates"])
-
-
-def charts(view: View) -> Iterator[Chart]:
-    yield from ()

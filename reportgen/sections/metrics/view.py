@@ -1,8 +1,10 @@
-"""The sentences, tables and charts of this section."""
+"""Each metric with its formula, its figures and its baseline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from reportgen import wording as w
+from reportgen.render import table as t
 from reportgen.render.chart import (
     GREY,
     Axis,
@@ -10,11 +12,58 @@ from reportgen.render.chart import (
     Series,
 )
 from reportgen.render.dot_charts import add_dots, dot_plot
-from reportgen.render.view import Data, View
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Shown, View
+from reportgen.results import (
+    ModelResults,
+)
 from reportgen.stats.catalogue import METRICS
+from reportgen.stats.metric import In
+
+from . import working
+
+_LONG_WORKING = 45  # characters of a formula, past which it folds away
 
 
-def metrics(view: View, model: Data) -> str:
+@dataclass(kw_only=True)
+class MetricTables(Shown):
+    workings: list[tuple[Cell, Cell]]  # those too long for the table
+
+
+def show(view: View) -> MetricTables:
+    names = view.metrics_in(In.METRICS)
+    long = [
+        name for name in names if len(working.written(view, name)) > _LONG_WORKING and METRICS[name].formula
+    ]
+    columns = [
+        Cell("Metric"),
+        *([] if view.several else [t.words("Formula")]),
+        *view.model_columns(view.models),
+        Cell("Baseline"),
+    ]
+    rows = [row for name in names for row in _rows(view, name, folded=name in long)]
+    style = "metrics" if view.several else "metrics stacked"
+    return MetricTables(
+        lead=view.lead(_lead, view.models),
+        charts=[] if any(model["scale"] for model in view.models) else [_headline_chart(view)],
+        tables=[Table(f"Each metric, with its {view.level} interval", columns, rows, style)],
+        workings=[(t.metric_heading(name), _worked(view, name)) for name in long],
+    )
+
+
+def explained_table(
+    view: View, caption: str, table: In, models: Sequence[ModelResults], last: str = "Baseline"
+) -> Table:
+    """For other sections: each metric with its question, its figures and its baseline."""
+    rows = []
+    for name in view.metrics_in(table):
+        figures = [t.estimate(name, model["metrics"].get(name), why=True) for model in models]
+        title = Cell(METRICS[name].title, note=view.question(name), style="strong")
+        rows.append(Row([title, *figures, Cell(view.baseline(name) or "–", style="quiet")]))
+    return Table(caption, [Cell("Metric"), *view.model_columns(models), Cell(last)], rows, "metrics")
+
+
+def _lead(view: View, model: ModelResults) -> str:
     found = model["metrics"]
     if not view.binary:
         second = "f1_macro" if view.multilabel else "balanced_accuracy"
@@ -22,19 +71,49 @@ def metrics(view: View, model: Data) -> str:
             f"Accuracy is {w.with_interval('accuracy', found['accuracy'])}, and {w.lower(second)} is "
             f"{w.with_interval(second, found[second])}."
         )
-    recall, precision = (w.value(name, found[name]) for name in ("recall", "precision"))
     first = (
-        f"No row is {view.pos}, so recall is undefined"
-        if found["recall"]["value"] is None
-        else f"{w.capital(view.subject)} finds {recall} of the {view.pos} rows"
+        f"{w.capital(view.subject)} finds {w.value('recall', found['recall'])} of the {view.pos} "
+        f"{view.row_plural}"
     )
+    if found["recall"]["value"] is None:
+        first = f"No {view.row} is {view.pos}, so recall is undefined"
     if found["precision"]["value"] is None:
         return f"{first}. It never answers {view.pos}, so precision is undefined."
-    return f"{first}, and when it answers {view.pos} it is right {precision} of the time."
+    return (
+        f"{first}, and when it answers {view.pos} it is right {w.value('precision', found['precision'])} of "
+        "the time."
+    )
 
 
-def headline_chart(view: View) -> Chart:
-    names = [name for name in view.headlines if METRICS[name].range == (0, 1)]
+def _rows(view: View, name: str, folded: bool) -> Iterator[Row]:
+    metric, question = METRICS[name], view.question(name)
+    if view.multilabel and metric.paired_test == "McNemar":
+        question += f" All of a {view.row}’s labels must match."
+    title = Cell(metric.title, aside=f"({metric.aliases})" if metric.aliases else "", style="strong")
+    worked = Cell("", note="worked out below") if folded else _worked(view, name)
+    figures = [t.estimate(name, model["metrics"].get(name), why=True) for model in view.models]
+    figures.append(Cell(view.baseline(name) or "–", style="quiet baseline"))
+    if not view.several:
+        yield Row([replace(title, note=question), replace(worked, style="text formula"), *figures])
+        return
+    yield Row([title, *figures])
+    formula = "" if folded else f"{worked.note}: {worked.text}" if worked.text else worked.note
+    yield Row([Cell("", note=f"{question} {formula}")], "explanation")
+
+
+def _worked(view: View, name: str) -> Cell:
+    """With the numbers of one or two models."""
+    parts = []
+    for model in view.models if len(view.models) <= 2 else []:
+        if name in model["metrics"] and (filled := working.filled(view, name, model)):
+            own = model["metrics"][name]
+            result = "" if own["value"] is None else f" =\xa0{w.value(name, own)}"
+            parts.append(f"{filled} for {w.isolated(model['name'])}" if view.several else filled + result)
+    return Cell("; ".join(parts), note=working.written(view, name))
+
+
+def _headline_chart(view: View) -> Chart:
+    names = [name for name in view.results["headline"] if METRICS[name].range == (0, 1)]
     chart = dot_plot(
         "metrics",
         "The main figures beside guessing",
@@ -42,7 +121,7 @@ def headline_chart(view: View) -> Chart:
         Axis("", kind="percent"),
     )
     chart.height = 70 + len(names) * (26 + 9 * len(view.models))
-    guesses = [view.results["baseline"]["metrics"][name]["value"] for name in names]
+    guesses = [view.results["baseline"]["best"].get(name, {"value": None})["value"] for name in names]
     chart.series.append(Series(guesses, range(len(names)), "Guessing", GREY, None, "X", size=9))
     for index, model in enumerate(view.models):
         label = model["name"] if view.several else f"The model, with {view.level} intervals"
@@ -53,19 +132,10 @@ def headline_chart(view: View) -> Chart:
             index,
             0.7 * ((index + 0.5) / len(view.models) - 0.5),
         )
-    chart.caption = "A long line means that these rows leave the figure unsure."
+    chart.caption = f"A long line means that these {view.row_plural} leave the figure unsure."
     chart.alt = (
         "Dot plot. "
         + ", ".join(f"{w.lower(n)} {w.with_interval(n, view.models[0]['metrics'][n])}" for n in names)
         + "."
     )
     return chart
-
-
-def applies(view: View) -> bool:
-    return True
-
-
-def charts(view: View) -> Iterator[Chart]:
-    if not view.having("scale"):
-        yield headline_chart(view)

@@ -13,7 +13,7 @@ _OUTCOMES = ("TN", "FP", "FN", "TP")
 
 
 def measure(review: Review) -> None:
-    if count := review.config.examples:
+    if count := review.config.example_rows:
         for model in review.models:
             model.record(Listed(examples=_examples(review.given, model.number, model.points, count)))
 

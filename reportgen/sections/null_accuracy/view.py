@@ -1,54 +1,60 @@
-"""The sentences, tables and charts of this section."""
-
-from collections.abc import Iterator
+"""The model beside answers that never change."""
 
 from reportgen import wording as w
-from reportgen.render.chart import (
-    Chart,
-)
-from reportgen.render.view import Data, View
-from reportgen.results import honest
-from reportgen.sections.null_accuracy import BEATS_BASELINE
+from reportgen.checks import Side
+from reportgen.render import table as t
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Shown, View
+from reportgen.stats.metric import In
+
+from . import BEATS_BASELINE, TestedModel
 
 
-def null_accuracy(view: View, model: Data) -> str:
-    accuracy, null = honest(model)["accuracy"], view.results["null_accuracy"]
-    subject, exactly = w.capital(view.subject), " exactly" * view.multilabel
-    if accuracy["value"] is None:
-        return (
-            f"Always answering {view.guess} is right on {w.percent(null)} of the rows, which are too few "
-            "to test the model against it."
+def show(view: View) -> Shown:
+    baseline = view.results["baseline"]
+    guesses = {f"Always answering {view.guess}": baseline["metrics"]}
+    if view.binary:
+        guesses = {
+            f"Always {view.neg}": baseline["always_negative"],
+            f"Always {view.pos}": baseline["always_positive"],
+        }
+    rows = []
+    for name in view.metrics_in(In.CONSTANTS):
+        own = [Cell(w.value(name, model["metrics"][name]), style="strong") for model in view.models]
+        rows.append(
+            Row([t.metric_heading(name), *own, *(Cell(w.value(name, g[name])) for g in guesses.values())])
         )
-    if view.weighted or "cross_fitted" in model:
-        rows = "of the weighted rows" if view.weighted else "of the rows"
-        own = f"{w.value('accuracy', accuracy)} {rows}{' when cross-fitted' * ('cross_fitted' in model)}"
-        guessed = view.baseline("accuracy")
+    columns = [
+        Cell("Metric"),
+        *view.model_columns(view.models),
+        *(Cell(title, typed=True) for title in guesses),
+    ]
+    table = Table(
+        "Beside answers that never change", columns, rows, "compact" if view.several else "compact narrow"
+    )
+    return Shown(lead=view.lead(_lead, view.having(TestedModel)), tables=[table])
+
+
+def _lead(view: View, model: TestedModel) -> str:
+    accuracy, null, gap = model["metrics"]["accuracy"], view.results["null_accuracy"], model["versus_null"]
+    own, guessed = w.against("accuracy", accuracy, null)
+    if view.weighted:
+        own = f"{own} of the weighted {view.row_plural}"
     else:
         total = view.results["rows"]
-        own = (
-            f"{w.count(round(accuracy['value'] * total))} of {view.rows(total)} "
-            f"({w.value('accuracy', accuracy)})"
-        )
-        guessed = f"{w.count(round(null * total))} ({view.baseline('accuracy')})"
-    gap = model["versus_null"]
+        own = f"{w.count(round((accuracy['value'] or 0) * total))} of {view.rows(total)} ({own})"
+        guessed = f"{w.count(round(null * total))} ({guessed})"
     outcome = {
-        1: "so the model is ahead by more than chance",
-        -1: "so the model is behind by more than chance",
-        0: "and this test set cannot tell the two apart"
-        if gap["p"] is not None
-        else "and no test is possible",
-    }[view.evidence(BEATS_BASELINE, model).accuracy.value]
+        Side.ABOVE: "so the model is ahead by more than chance",
+        Side.BELOW: "so the model is behind by more than chance",
+        Side.UNSURE: "and no test is possible"
+        if gap["p"] is None
+        else "and this test set cannot tell the two apart",
+    }[view.evidence(BEATS_BASELINE, model).accuracy]
     guess = "The baseline" if view.several else f"Always answering {view.guess}"
     test = f"; {w.p_value(gap['p'])}, {gap['method']}" if gap["method"] else ""
     return (
-        f"{subject} is{exactly} right on {own}. {guess} is right on {guessed}, {outcome}. The gap is "
-        f"{w.change_with_interval('accuracy', gap)}{test}."
+        f"{w.capital(view.subject)} is {'exactly right' if view.multilabel else 'right'} on {own}. {guess} "
+        "is right on "
+        f"{guessed}, {outcome}. The gap is {w.change_with_interval('accuracy', gap)}{test}."
     )
-
-
-def applies(view: View) -> bool:
-    return True
-
-
-def charts(view: View) -> Iterator[Chart]:
-    yield from ()

@@ -1,9 +1,9 @@
 """For whom does it fail, among the slices that the config asks for?"""
 
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from reportgen.checks import Check
-from reportgen.results import Measurement, ModelResults
+from reportgen.results import ModelResults, PartResults
 
 
 class Weakness(TypedDict):
@@ -12,9 +12,7 @@ class Weakness(TypedDict):
     p_holm: float
 
 
-class Slice(Measurement):
-    rows: int
-    events: NotRequired[int]
+class Slice(PartResults):
     weak: list[Weakness]
 
 

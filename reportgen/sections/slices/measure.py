@@ -1,26 +1,16 @@
 """The figures within each slice, and which slices are surely weaker than the rest."""
 
-from typing import Any
-
 from reportgen import wording as w
 from reportgen.checks import ALPHA, NOTICEABLE, Answer, clear, not_checked, raised
-from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.measures import Decisions
-from reportgen.evaluation.partitions import Partition
-from reportgen.evaluation.review import Review
-from reportgen.progress import tracked
-from reportgen.results import (
-    honest,
-)
-from reportgen.stats.arrays import sums
+from reportgen.evaluation.partitions import POOL, Partition
+from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.stats.catalogue import METRICS, named
 from reportgen.stats.design import Design
 from reportgen.stats.differences import Share, shortfall
 from reportgen.stats.distributions import holm
 
 from . import WEAK_SLICE, Slice, Sliced, Weakness
-
-_MATRIX_CLASSES = 100  # with more, a slice's results leave its confusion matrix out
 
 
 def measure(review: Review) -> None:
@@ -33,28 +23,19 @@ def measure(review: Review) -> None:
         review.answer(WEAK_SLICE, model, _weak_slice(slices))
 
 
-def _slices(model: Assessment, slicings: dict[str, Partition]) -> dict[str, dict[str, Slice]]:
-    setting, whole = model.scores.setting, model.honest_decisions()
-    found: dict[str, dict[str, Slice]] = {name: {} for name in slicings}
-    entries, parts = [], []
-    everything = [
-        (name, label, rows) for name, slices in slicings.items() for label, rows in slices.parts.items()
-    ]
-    for name, label, rows in tracked(f"Slicing {model.name}", everything):
-        part = model.take(rows)
-        entry: Any = {"rows": part.sample.design.rows}
-        if setting.task == "binary":
-            entry["events"] = int(sums(part.sample.truth, 2, part.sample.design.count)[1])
-        entry |= part.measurement(with_scores=True)
-        if setting.classes > _MATRIX_CLASSES:
-            del entry["confusion"]
-        found[name][label] = entry | {"weak": []}
-        if len(slicings[name].parts) > 1 and (decisions := part.honest_decisions()):
-            entries.append(found[name][label])
-            parts.append(tested_shares(decisions))
-    if whole:
-        for index, weakness in weaknesses(parts, tested_shares(whole), whole.sample.design):
-            entries[index]["weak"].append(weakness)
+def _slices(model: ReviewedModel, slicings: dict[str, Partition]) -> dict[str, dict[str, Slice]]:
+    found: dict[str, dict[str, Slice]] = {}
+    entries: list[Slice] = []
+    parts = []
+    for name, partition in slicings.items():
+        found[name] = {label: {**part, "weak": []} for label, part in model.parts(partition).items()}
+        if len(partition.parts) > 1:
+            entries += found[name].values()
+            parts += [tested_shares(model.take(rows).decisions()) for rows in partition.parts.values()]
+        if partition.withheld:
+            found[name].setdefault(POOL, Slice(rows=partition.withheld, metrics={}, weak=[]))
+    for index, weakness in weaknesses(parts, tested_shares(model.decisions()), model.sample.design):
+        entries[index]["weak"].append(weakness)
     return found
 
 
@@ -91,7 +72,7 @@ def _weak_slice(slicings: dict[str, dict[str, Slice]]) -> Answer[list[tuple[str,
         for label, entry in slices.items():
             places += [(column, label)] if entry["weak"] else []
             for test in entry["weak"]:
-                name, own = test["metric"], honest(entry)[test["metric"]]
+                name, own = test["metric"], entry["metrics"][test["metric"]]
                 gap = test["rest"] - (own["value"] or 0)
                 text = (
                     f"{METRICS[name].title} is {w.value(name, own)} where {column} is {w.named(label)}, "

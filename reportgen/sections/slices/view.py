@@ -1,63 +1,70 @@
-"""The sentences, tables and charts of this section."""
+"""The figures in each slice."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from reportgen.render.chart import (
-    Axis,
-    Chart,
-    reference,
-)
+from reportgen import wording as w
+from reportgen.render import table as t
+from reportgen.render.chart import Axis, Chart, reference
 from reportgen.render.dot_charts import add_dots, dot_plot
-from reportgen.render.table import span
-from reportgen.render.view import Data, View
-from reportgen.results import honest
+from reportgen.render.parts import PartRow, parts_table
+from reportgen.render.table import Table
+from reportgen.render.view import Shown, View
 from reportgen.stats.catalogue import METRICS
 
-from . import WEAK_SLICE
+from . import WEAK_SLICE, SlicedModel
 
 _SLICE_ROWS = 40  # of one model in one table
-
-
 _SLICES_DRAWN = 40
 
 
-def slices(view: View, model: Data) -> str:
-    if (answer := view.answers[WEAK_SLICE, model["name"]]).severity:
-        return answer.text
-    count = sum(map(len, model["slices"].values()))
-    if count == len(model["slices"]):
-        return "All rows fall into one slice, so there is nothing to compare."
-    return (
-        f"{'Neither slice' if count == 2 else f'None of the {count:,} slices'} falls below the rest by "
-        "more than chance would explain."
+def show(view: View) -> Shown | None:
+    if not (models := view.having(SlicedModel)):
+        return None
+    return Shown(
+        lead=view.lead(_lead, models), tables=[_table(view, models, column) for column in models[0]["slices"]]
     )
 
 
-def slice_table(view: View, column: str) -> Data:
+def _lead(view: View, model: SlicedModel) -> str:
+    if text := view.answer(WEAK_SLICE, model).text:
+        return text
+    count = sum(bool(entry["metrics"]) for slices in model["slices"].values() for entry in slices.values())
+    if count <= len(model["slices"]):
+        return f"The {view.row_plural} do not make two slices, so there is nothing to compare."
+    return (
+        f"{'Neither slice' if count == 2 else f'None of the {count:,} slices'} falls below the rest by "
+        "more than "
+        "chance would explain."
+    )
+
+
+def _table(view: View, models: list[SlicedModel], column: str) -> Table:
     """One row for each slice and model, the weak ones first if there are too many to show."""
-    wanted = "recall specificity precision" if view.binary else "accuracy f1_macro"
-    names = view.present(f"{wanted} {view.auc}")
-    labels = list(view.models[0]["slices"][column])
-    room = max(_SLICE_ROWS // len(view.models), _SLICE_ROWS // 2)
+    entries = {
+        label: [model["slices"][column][label] for model in models] for label in models[0]["slices"][column]
+    }
+    labels, room = list(entries), max(_SLICE_ROWS // len(models), _SLICE_ROWS // 2)
     if hidden := max(len(labels) - room, 0):
-        entries = {label: [model["slices"][column][label] for model in view.models] for label in labels}
         labels = sorted(
             labels, key=lambda k: (not any(e["weak"] for e in entries[k]), -entries[k][0]["rows"])
         )[:room]
-    rows = [(label, model, model["slices"][column][label]) for label in labels for model in view.models]
-    spans = {
-        name: span([honest(holder).get(name, {}) for _, model, entry in rows for holder in (model, entry)])
-        for name in names
-    }
-    return {"metrics": names, "rows": rows, "spans": spans, "hidden": hidden}
+    rows = [
+        PartRow(t.typed(label), model, entry, {weakness["metric"]: "weak" for weakness in entry["weak"]})
+        for label in labels
+        for model, entry in zip(models, entries[label])
+    ]
+    cut = f"{w.plural(hidden, 'more slice is', 'more slices are')} only in the downloads." if hidden else ""
+    return replace(parts_table(view, f"By {column}", "Slice", rows), cut=cut)
 
 
 def exported(view: View) -> Iterator[Chart]:
-    """The page sets these as tables, which can hold any name."""
-    for model in view.models:
-        for number, (column, slices) in enumerate(model.get("slices", {}).items(), 1):
+    for model in view.having(SlicedModel):
+        for number, (column, slices) in enumerate(model["slices"].items(), 1):
             for metric in ("recall", "specificity") if view.binary else ("accuracy",):
-                figures = {label: honest(entry)[metric] for label, entry in slices.items()}
+                figures = {
+                    label: entry["metrics"][metric] for label, entry in slices.items() if entry["metrics"]
+                }
                 shown = sorted(figures, key=lambda label: figures[label]["value"] or 0)[:_SLICES_DRAWN]
                 name, title = view.own(
                     model, f"slices-{number}-{metric}", f"{METRICS[metric].title} by {column}"
@@ -65,14 +72,6 @@ def exported(view: View) -> Iterator[Chart]:
                 chart = dot_plot(name, title, shown, Axis(METRICS[metric].title, kind="percent"))
                 add_dots(chart, [figures[label] for label in shown], f"With its {view.level} interval", 0, 0)
                 chart.series.append(
-                    reference([honest(model)[metric]["value"]] * 2, [-1, len(shown)], "All rows")
+                    reference([model["metrics"][metric]["value"]] * 2, [-1, len(shown)], "All rows")
                 )
                 yield chart
-
-
-def applies(view: View) -> bool:
-    return bool(view.having("slices"))
-
-
-def charts(view: View) -> Iterator[Chart]:
-    yield from ()

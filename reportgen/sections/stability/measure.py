@@ -8,19 +8,18 @@ from reportgen.config import Config
 from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.measures import Decisions, Scores
 from reportgen.evaluation.review import Review, ReviewedModel
-from reportgen.evaluation.thresholds import cross_fit
+from reportgen.evaluation.tuning import cross_fit
 from reportgen.labels import folded
 from reportgen.predictions import Sample
 from reportgen.progress import tracked
 from reportgen.results import (
     Metrics,
-    honest,
-    metrics_data,
     number,
 )
 from reportgen.sections.curves.measure import direction
 from reportgen.stats.arrays import members
 from reportgen.stats.catalogue import METRICS
+from reportgen.vocabulary import Vocabulary
 
 from . import OVERFIT, Folded, Folds, Spread, Trained, Training
 
@@ -31,26 +30,22 @@ def measure(review: Review) -> None:
         if run.training:
             training = _training(model, run.training)
             model.record(Trained(training=training))
-            review.answer(OVERFIT, model, _overfit(model, training["metrics"]))
+            review.answer(OVERFIT, model, _overfit(review.words, model, training["metrics"]))
         if folds := run.folds or (model.sample if model.sample.fold and run.source == "loaded" else None):
             model.record(Folded(cross_validation=_cross_validation(review.config, model, folds)))
 
 
 def _training(model: Assessment, sample: Sample) -> Training:
-    setting, point = model.scores.setting, model.points[0]
-    decisions = Decisions(setting, sample, point.predict(sample.output), point.threshold)
-    return {
-        "rows": sample.design.rows,
-        "metrics": metrics_data(decisions.metrics | Scores(setting, sample).metrics),
-    }
+    trained = model.on(sample)
+    return Training(rows=sample.design.rows, metrics=trained.measurement(with_scores=True)["metrics"])
 
 
 def _cross_validation(config: Config, model: Assessment, sample: Sample) -> Folds:
     """A rule's threshold is tuned again for each fold, on the others."""
     setting, point, fold = model.scores.setting, model.points[0], sample.fold
     assert fold
-    tuned = cross_fit(setting, sample, [point.rule], fold) if point.rule else None
-    predicted = tuned[0] if tuned else point.predict(sample.output)
+    tuned = cross_fit(Scores(setting, sample), [point.rule], fold) if point.rule else None
+    predicted = tuned[0][0] if tuned else point.predict(sample.output)
     folds = [
         (name, rows) for name, rows in zip(fold.names, members(fold.codes, len(fold.names))) if len(rows)
     ]
@@ -80,16 +75,17 @@ def _spread(values: list[float | None]) -> Spread:
     return {"mean": mean, "std": statistics.stdev(defined) if len(defined) > 1 else None, "values": values}
 
 
-def _overfit(model: ReviewedModel, trained: Metrics) -> Answer[str | None]:
+def _overfit(words: Vocabulary, model: ReviewedModel, trained: Metrics) -> Answer[str | None]:
     """The evidence is the metric that falls."""
-    for name in filter(None, (direction(model.results).metric, "accuracy")):
-        there, here = trained[name], honest(model.results)[name]
+    for name in filter(None, (direction(words, model.results).metric, "accuracy")):
+        there, here = trained[name], model.results["metrics"][name]
         apart = Side.of_interval(there, here.get("high")) is Side.ABOVE
         if apart and (there["value"] or 0) - (here["value"] or 0) >= NOTICEABLE:
             return raised(
                 name,
                 "caution",
-                f"{METRICS[name].title} falls from {w.value(name, there)} on the training rows to "
+                f"{METRICS[name].title} falls from {w.value(name, there)} on the training "
+                f"{words.row_plural} to "
                 f"{w.with_interval(name, here)} on the holdout.",
                 "Quote the holdout figure; a simpler model or more rows may do better.",
             )

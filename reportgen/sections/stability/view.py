@@ -1,42 +1,83 @@
-"""The sentences, tables and charts of this section."""
-
-from collections.abc import Iterator
+"""The same figures on other rows."""
 
 from reportgen import wording as w
-from reportgen.render.chart import (
-    Chart,
-)
-from reportgen.render.view import Data, View
+from reportgen.render import table as t
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Shown, View
+from reportgen.results import ModelResults
+from reportgen.stats.catalogue import METRICS
+
+from . import FoldedModel, TrainedModel
 
 
-def stability(view: View, model: Data) -> str:
-    name = view.auc if view.auc in model["metrics"] and view.binary else "accuracy"
-    assert name
+def show(view: View) -> Shown | None:
+    trained = {model["name"]: model for model in view.having(TrainedModel)}
+    folded = {model["name"]: model for model in view.having(FoldedModel)}
+    if not (models := [model for model in view.models if model["name"] in trained | folded]):
+        return None
+
+    def lead(view: View, model: ModelResults) -> str:
+        return _lead(view, model, trained.get(model["name"]), folded.get(model["name"]))
+
+    notes = []
+    if trained:
+        notes.append(
+            "A training figure tends to flatter, because the model has already seen those answers; a small "
+            "holdout can still come out higher by chance."
+        )
+    if folded:
+        notes.append(
+            "The folds’ standard deviation (SD) shows how much a figure depends on which rows are "
+            "tested; it is "
+            "not an interval. Folds where a figure is undefined are left out of its mean."
+        )
+    tables = [_table(view, m, trained.get(m["name"]), folded.get(m["name"])) for m in models]
+    return Shown(lead=view.lead(lead, models), tables=tables, notes=notes)
+
+
+def _lead(view: View, model: ModelResults, trained: TrainedModel | None, folded: FoldedModel | None) -> str:
+    name = view.primary if view.primary in model["metrics"] else "accuracy"
     parts = (
-        [f"{w.value(name, model['training']['metrics'][name]['value'])} on the training rows"]
-        if "training" in model
+        [f"{w.value(name, trained['training']['metrics'][name]['value'])} on the training rows"]
+        if trained
         else []
     )
     parts.append(
         f"{w.value(name, model['metrics'][name]['value'])} on the {'holdout' if parts else 'evaluated rows'}"
     )
-    if folds := model.get("cross_validation"):
-        values = [value for value in folds["metrics"][name]["values"] if value is not None]
-        spread = (
-            f" (from {w.value(name, min(values))} to {w.value(name, max(values))})"
-            if len(set(values)) > 1
-            else ""
+    if folded:
+        spread, count = folded["cross_validation"]["metrics"][name], folded["cross_validation"]["folds"]
+        values = {value for value in spread["values"] if value is not None}
+        ends = (
+            f" (from {w.value(name, min(values))} to {w.value(name, max(values))})" if len(values) > 1 else ""
         )
-        parts.append(
-            f"{w.value(name, folds['metrics'][name]['mean'])} on average over "
-            f"{w.plural(folds['folds'], 'fold')}{spread}"
-        )
-    return f"{w.capital(w.lower(name))} is {w.joined(parts)}."
+        parts.append(f"{w.value(name, spread['mean'])} on average over {w.plural(count, 'fold')}{ends}")
+    return f"{METRICS[name].title} is {w.joined(parts)}."
 
 
-def applies(view: View) -> bool:
-    return bool(view.having("training", "cross_validation"))
-
-
-def charts(view: View) -> Iterator[Chart]:
-    yield from ()
+def _table(
+    view: View, model: ModelResults, trained: TrainedModel | None, folded: FoldedModel | None
+) -> Table:
+    names = [name for name in view.results["headline"] if name in model["metrics"]]
+    samples = (
+        [("Training rows", trained["training"]["rows"], trained["training"]["metrics"])] if trained else []
+    )
+    samples.append(("Holdout" if trained else "Evaluated rows", view.results["rows"], model["metrics"]))
+    rows = [
+        Row([Cell(title, view.rows(size)), *(t.estimate(n, metrics[n]) for n in names)])
+        for title, size, metrics in samples
+    ]
+    if folded:
+        folds = folded["cross_validation"]
+        spreads = {name: folds["metrics"][name] for name in names}
+        means = [Cell(w.value(n, s["mean"]), f"SD {w.value(n, s['std'])}") for n, s in spreads.items()]
+        rows.append(Row([Cell("Mean of the folds", view.rows(folds["rows"])), *means]))
+        for at, fold in enumerate(folds["names"]):
+            values = [Cell(w.value(name, spread["values"][at])) for name, spread in spreads.items()]
+            rows.append(Row([t.typed(f"Fold {fold}" if fold.isdigit() else fold), *values], "quiet"))
+    return Table(
+        view.titled(model, "The same figures on other rows"),
+        [Cell("Measured on"), *map(t.metric_heading, names)],
+        rows,
+        "compact",
+    )

@@ -1,98 +1,96 @@
-"""The sentences, tables and charts of this section."""
+"""The first screen: the verdict, the gates, the headline figures and the chief findings."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from reportgen import wording as w
-from reportgen.render.chart import (
-    Chart,
-)
-from reportgen.render.view import Data, View
-from reportgen.results import honest
-from reportgen.sections.comparison.view import sure_differences
-from reportgen.sections.confusion_matrix.view import at_operating_point, catches
+from reportgen.render import table as t
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Shown, View
+from reportgen.results import GateResult
+from reportgen.sections.findings.view import Item, in_summary, listed
 from reportgen.sections.gates.view import gate_line
-from reportgen.sections.null_accuracy import BEATS_BASELINE
+from reportgen.stats.catalogue import METRICS
+
+from .verdict import verdict
+
+_LONG_VERDICT = 240  # characters
 
 
-def verdict(view: View) -> str:
-    if not view.several:
-        return _alone(view, view.models[0], "the model")
-    best, lead = _best_of_several(view)
-    return f"{lead} {_alone(view, best, 'it')}" if best else lead
+class Tile(NamedTuple):
+    title: str
+    figure: Cell
+    baseline: str
 
 
-def _alone(view: View, model: Data, subject: str) -> str:
-    skill = view.evidence(BEATS_BASELINE, model)
-    accuracy = w.value("accuracy", honest(model)["accuracy"]) + " when cross-fitted" * (
-        "cross_fitted" in model
-    )
-    versus = f"accuracy is {accuracy}, against {view.baseline('accuracy')} for always answering {view.guess}"
-    auc = f"AUC\xa0{w.value(view.auc, model['metrics'].get(view.auc))}" if view.auc else ""
-    if skill.ranking.value < 0:
-        first = f"The scores run backwards: they rank the rows worse than chance ({auc})."
-    elif view.several and view.binary and max(skill.accuracy.value, skill.ranking.value) > 0:
-        first = ""  # the comparison has said enough
-    elif skill.accuracy.value > 0:
-        first = f"{w.capital(subject)} beats guessing: {versus}."
-    elif skill.ranking.value > 0:
-        what = f"{view.pos} rows above {view.neg} rows" if view.binary else f"the average {view.noun}’s rows"
-        first = f"{w.capital(subject)} ranks {what} better than chance ({auc})."
-    elif skill.follows_truth and not view.multilabel:
-        first = f"{w.capital(subject)} follows the truth better than chance, but its {versus}."
-    elif skill.accuracy.value < 0:
-        first = f"{w.capital(subject)} does worse than guessing: {versus}."
-    else:
-        first = f"This test set cannot show that {subject} beats guessing: {versus}."
-    if view.binary:
-        return f"{first} {w.capital(at_operating_point(model) + 'it ' + catches(view, model))}.".lstrip()
-    worst = view.worst_classes(model)[0]
-    (_, fp), (fn, tp) = model["per_class"][worst]["confusion"]
-    if view.several or not fp + fn:
-        return first
-    fault = f"it misses {w.count(fn)} of its {view.rows(tp + fn)}"
-    if fp > fn:
-        fault = f"that answer is wrong for {w.count(fp)} of the {view.rows(tp + fp)} that get it"
-    return f"{first} The {view.noun} with the lowest F1 is {view.name(worst)}: {fault}."
+@dataclass(kw_only=True)
+class Summary(Shown):
+    byline: list[str]
+    verdict: str
+    long: bool
+    gate_line: str
+    failed_gates: list[GateResult]
+    tiles: list[Tile]
+    findings: list[Item]
+    more_findings: str
 
 
-def _best_of_several(view: View) -> tuple[Data | None, str]:
-    """The model with the highest AUC, or failing that accuracy, and how sure its lead is."""
-    for name in filter(None, (view.auc, "accuracy")):
-        values = [honest(model).get(name, {"value": None})["value"] for model in view.models]
-        if None not in values:
-            break
-    else:
-        return None, f"The {len(view.models)} models cannot be compared on these rows."
-    highest = max(value or 0 for value in values)
-    best, *level = [model for model, value in zip(view.models, values) if value == highest]
-    shown = (
-        f"{'higher' if len(values) == 2 and not level else 'highest'} {w.lower(name)} "
-        f"({w.value(name, honest(best)[name])})"
-    )
-    if level:
-        return None, f"{w.joined(w.named(model['name']) for model in (best, *level))} tie for the {shown}."
-    others = [model["name"] for model in view.models if model is not best]
-    close = [w.named(other) for other in others if (best["name"], other, name) not in sure_differences(view)]
-    start = f"{w.named(best['name'])} has the {shown}"
-    if close:
-        rivals = close[0] if len(close) == 1 else f"{len(close)} of the others"
-        return (
-            best,
-            f"{start}, but once all the comparisons are allowed for, its lead over {rivals} could be chance.",
-        )
-    return (
-        best,
-        f"{start}, and its lead over {w.named(others[0]) if len(others) == 1 else 'every other model'} "
-        "is beyond chance.",
+def show(view: View) -> Summary:
+    results, card, first, answer = view.results, view.results["card"], view.models[0], verdict(view)
+    byline = [
+        f"Version {card['version']}" if card.get("version") else "",
+        card.get("date"),
+        card.get("owner"),
+    ]
+    byline += ["" if view.several or first["name"] == "model" else first["name"], view.rows(results["rows"])]
+    findings, room = listed(view), in_summary(view)
+    return Summary(
+        byline=list(filter(None, byline)),
+        verdict=answer,
+        long=len(answer) > _LONG_VERDICT or len(view.models) > 3,
+        gate_line=gate_line(view),
+        failed_gates=[gate for gate in results["gates"] if not gate["passed"]][:2],
+        tiles=[] if view.several else [_tile(view, name) for name in results["headline"]],
+        tables=[_table(view)] if view.several else [],
+        notes=[_note(view)],
+        findings=findings[:room],
+        more_findings=w.plural(len(findings) - room, "more finding") if len(findings) > room else "",
     )
 
 
-gate_summary = gate_line
+def _tile(view: View, name: str) -> Tile:
+    metric, own, best = (
+        METRICS[name],
+        view.models[0]["metrics"][name],
+        view.results["baseline"]["best"].get(name),
+    )
+    figure = (
+        t.dotted(name, own, (0, 1), best["value"] if best else None)
+        if metric.range == (0, 1)
+        else t.estimate(name, own)
+    )
+    baseline = view.baseline(name)
+    return Tile(
+        metric.title,
+        replace(figure, detail=figure.detail or "no interval", style="long" if len(figure.text) > 7 else ""),
+        f"{'baseline' if metric.ideal is None else 'ideal'} {baseline}" if baseline else "",
+    )
 
 
-def applies(view: View) -> bool:
-    return True
+def _table(view: View) -> Table:
+    names = view.results["headline"]
+    rows = [
+        Row([view.tag(m), *(t.estimate(name, m["metrics"].get(name)) for name in names)]) for m in view.models
+    ]
+    rows.append(Row(t.headings("Baseline", *(view.baseline(name) or "–" for name in names)), "quiet"))
+    return Table(
+        "Headline figures",
+        [Cell("Model"), *map(t.metric_heading, names)],
+        rows,
+        "headlines cards quiet-caption",
+    )
 
 
-def charts(view: View) -> Iterator[Chart]:
-    yield from ()
+def _note(view: View) -> str:
+    tick = "" if view.several else " (the tick on each scale of 0 to 1)"
+    return f"Ranges are {view.level} intervals. A baseline{tick} is the best that a model with no skill gets."

@@ -1,9 +1,11 @@
 """What if the cut moved?"""
 
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from reportgen.checks import Check
+from reportgen.predictions import Surface
 from reportgen.results import Measurement, ModelResults, Number
+from reportgen.stats.arrays import Array
 
 
 class Histogram(TypedDict):
@@ -44,6 +46,14 @@ class BinnedModel(ModelResults, Binned): ...
 class SweptModel(BinnedModel, Swept): ...
 
 
-TUNED_HERE = Check[list[float]](
-    "threshold_tuned_here", "Was the threshold chosen without these rows?", "thresholds", 110
+class Map(NamedTuple):
+    """A two-feature model's answers over the plane. Its surface has single rows only with `examples`."""
+
+    model: str
+    surface: Surface
+    regions: dict[int, Array]  # otherwise, for each class with enough rows, its `enclosed_share`
+
+
+TUNED_HERE = Check[list[int]](
+    "threshold_tuned_here", "Was the threshold chosen without these {rows}?", "thresholds", 110
 )

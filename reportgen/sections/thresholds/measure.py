@@ -1,5 +1,7 @@
 """The scores in bins, and the figures over a range of thresholds. None of it grows with the rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reportgen import wording as w
@@ -8,25 +10,29 @@ from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.measures import Setting
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.evaluation.thresholds import Point
+from reportgen.predictions import Surface
 from reportgen.results import (
     metrics_data,
     numbers,
 )
 from reportgen.stats import counts, curves, cuts
 from reportgen.stats.arrays import Array
-from reportgen.stats.catalogue import named
+from reportgen.stats.catalogue import in_table
+from reportgen.stats.density import enclosed_share
+from reportgen.stats.metric import In
 from reportgen.stats.scales import Scale
 from reportgen.stats.tally import Tally
+from reportgen.vocabulary import Vocabulary
 
-from . import TUNED_HERE, BestThreshold, Binned, Histogram, Sweep, Swept
-
-SWEPT = named("accuracy recall specificity fpr precision npv f1 mcc alert_rate")
+from . import TUNED_HERE, BestThreshold, Binned, Histogram, Map, Sweep, Swept
 
 
 def measure(review: Review) -> None:
     for model in review.models:
         if model.results["thresholds"]:
-            review.answer(TUNED_HERE, model, _tuned_here(model))
+            review.answer(TUNED_HERE, model, _tuned_here(review.words, model))
+        if surface := model.run.surface:
+            review.drawn.append(_map(review, model.name, surface))
         if not (tally := model.scores.tally):
             continue
         marks = [point.threshold for point in model.points if point.threshold is not None]
@@ -39,6 +45,14 @@ def measure(review: Review) -> None:
                     aim: _best(model, tally, aim) for aim in ("f1", "gmean", "youden")
                 }
             model.record(swept)
+
+
+def _map(review: Review, name: str, surface: Surface) -> Map:
+    if review.config.example_rows:
+        return Map(name, surface, {})
+    large = np.flatnonzero(np.bincount(surface.truth) >= review.config.min_slice_rows).tolist()
+    regions = {k: enclosed_share(surface.points[:, surface.truth == k], surface.x, surface.y) for k in large}
+    return Map(name, replace(surface, points=np.zeros((2, 0)), truth=surface.truth[:0]), regions)
 
 
 def _histogram(tally: Tally, scale: Scale, marks: list[float]) -> Histogram:
@@ -57,8 +71,10 @@ def _sweep(setting: Setting, tally: Tally, scale: Scale, span: Histogram, points
     }
     thresholds, at = np.array(sorted(places)), tally.counts(np.array([places[t] for t in sorted(places)]))
     values: dict[str, Array] = {}
-    for metric in SWEPT + setting.positive_class_metrics(None)[-1:] * bool(setting.costs):
-        assert metric.formula
+    priced = {metric.name: metric for metric in setting.positive_class_metrics(None)}
+    for metric in (priced.get(own.name, own) for own in in_table(In.EXPLORER, "binary")):
+        if not metric.formula or "binary" not in metric.tasks:
+            continue
         values[metric.name] = (
             metric.formula(at) if metric.kind == "class" else metric.formula(at.both_classes())[:, 0]
         )
@@ -68,7 +84,6 @@ def _sweep(setting: Setting, tally: Tally, scale: Scale, span: Histogram, points
         below_one = np.where(thresholds < 1, thresholds, np.nan)
         values["net_benefit"] = counts.net_benefit(at, below_one)
         found["treat_all"] = numbers(counts.net_benefit(tally.counts(np.zeros(1, int)), below_one))
-    del found["metrics"]  # type: ignore[misc]
     found["metrics"] = {name: numbers(series) for name, series in values.items()}
     return found
 
@@ -87,19 +102,22 @@ def _best(model: Assessment, tally: Tally, objective: str) -> BestThreshold:
     }
 
 
-def _tuned_here(model: ReviewedModel) -> Answer[list[float]]:
-    """The evidence is the thresholds that were tuned on the evaluated rows."""
-    entries = [entry for entry in model.results["thresholds"] if entry.get("tuned_on") == "evaluated"]
-    thresholds = [entry["threshold"] for entry in entries]
-    if not entries:
-        return clear(thresholds)
-    tuned = list(dict.fromkeys(map(w.threshold, thresholds)))
-    return raised(
-        thresholds,
-        "note",
-        f"The threshold{'s' * (len(tuned) > 1)} {w.joined(tuned)} {'were' if tuned[1:] else 'was'} "
-        "tuned on the evaluated rows, which flatters the figures there.",
-        "Rely on the cross-fitted figures, as the intervals, tests and gates do."
-        if entries[0]["cross_fitted"]["accuracy"]["value"] is not None
-        else "There are too few rows to cross-fit, so test it on other rows.",
-    )
+def _tuned_here(words: Vocabulary, model: ReviewedModel) -> Answer[list[int]]:
+    """The evidence is the positions of the thresholds that were tuned on the evaluated rows."""
+    tuned = [
+        at for at, entry in enumerate(model.results["thresholds"]) if entry.get("tuned_on") == "evaluated"
+    ]
+    if not tuned:
+        return clear(tuned)
+    points = [point for point in model.points if point.tuned_on == "evaluated"]
+    names = list(dict.fromkeys(w.threshold(p.threshold) for p in points if p.threshold is not None))
+    subject = "The labels’ thresholds were"
+    if names:
+        subject = (
+            f"The thresholds {w.joined(names)} were" if len(names) > 1 else f"The threshold {names[0]} was"
+        )
+    action = "The intervals allow for that. With a reference sample it is tuned there instead."
+    if points[0].unseen is None:
+        action = f"They are too few to tell by how much, so test it on other {words.row_plural}."
+    text = f"{subject} tuned on the evaluated {words.row_plural}, which flatters the figures there."
+    return raised(tuned, "note", text, action)

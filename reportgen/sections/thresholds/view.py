@@ -1,173 +1,179 @@
-"""The sentences, tables and charts of this section."""
+"""The figures at each threshold, and at the best ones."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.render.chart import (
-    ACCENT,
-    COLOURS,
-    INK,
-    NEGATIVE,
-    POSITIVE,
-    WIDTH,
-    Axis,
-    Chart,
-    Mark,
-    Series,
-    look,
-    steps,
-)
-from reportgen.render.surface_chart import surface_charts
-from reportgen.render.view import Data, View
-from reportgen.sections.confusion_matrix.view import catches
-from reportgen.stats.catalogue import METRICS
+from reportgen.render import table as t
+from reportgen.render.matrix import TwoByTwo, two_by_two
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Shown, View
+from reportgen.results import Measurement, ModelResults
+from reportgen.stats.catalogue import METRICS, in_table
+from reportgen.stats.metric import In
 
-_LABELLED = 8  # thresholds in one figure
+from . import SweptModel
+from .charts import histogram, sweep_chart
+from .probability_map import maps
+
+_MATRICES = 12
+_BEST_BY = {"f1": "F1", "gmean": "G-mean", "youden": "Youden’s J"}
 
 
-EXPLORED = "recall specificity precision accuracy f1 mcc alert_rate expected_cost"
+@dataclass(kw_only=True)
+class Thresholds(Shown):
+    matrices: list[list[TwoByTwo]]  # by model
 
 
-def thresholds(view: View, model: Data) -> str:
-    first, *others = model["thresholds"]
-    start = f"At threshold {w.threshold(first['threshold'])} {view.subject}"
-    if view.multilabel:
-        return f"{start} has a micro F1 of {w.with_interval('f1_micro', first['metrics']['f1_micro'])}."
-    other = others[0] if others else model.get("best_thresholds", {}).get("f1")
-    if other is None or other["confusion"] == first["confusion"]:
-        return (
-            f"{start} {catches(view, first)}."
-            + " No other threshold has a higher F1 on these rows." * bool(other and not others)
+def show(view: View) -> Thresholds | None:
+    if not (models := [model for model in view.models if model["thresholds"]]):
+        return None
+    swept = view.having(SweptModel)
+    notes = [
+        f"The other sections use {w.named(model['name']) if view.several else 'the model'}’s own predicted "
+        "labels. "
+        "Here its scores are cut at each threshold instead."
+        for model in filter(view.own_labels, models)
+    ]
+    if any(entry.get("tuned_on") == "training" for model in models for entry in model["thresholds"]):
+        notes.append(
+            "A fitted model’s rule is tuned on out-of-fold predictions of its training rows. The "
+            "holdout had no "
+            "part in that, so its figures may land on either side of the target."
         )
-    ((_, fp), (fn, tp)), ((_, other_fp), (other_fn, _)) = first["confusion"], other["confusion"]
-    alarms = (
-        f"{'rise' if other_fp > fp else 'fall'} from {w.count(fp)} to {w.count(other_fp)}"
-        if other_fp != fp
-        else f"stay at {w.count(fp)}"
+    several = [model for model in swept if len(model["thresholds"]) > 1 or view.own_labels(model)]
+    return Thresholds(
+        lead=view.lead(_lead, swept) if view.binary else view.lead(_multilabel_lead, models),
+        charts=[
+            *(draw(view, m) for m in swept for draw in (histogram, sweep_chart)),
+            *maps(view, with_thresholds=True),
+        ],
+        matrices=[_matrices(view, model, _MATRICES // len(models)) for model in several],
+        tables=[_configured(view, models), *_best(view, swept)],
+        notes=notes,
     )
-    where = w.threshold(other["threshold"]) + ", where F1 peaks on these rows," * (not others)
+
+
+def catches(view: View, holder: Measurement) -> str:
+    """Such as: finds 15 of 62 “diabetes” rows, with 12 false alarms."""
+    (tn, fp), (fn, tp) = holder["confusion"]
+    if view.weighted and tp + fn and tn + fp:  # sums of weights would mean little to a reader
+        recall, fpr = (w.value(name, holder["metrics"][name]) for name in ("recall", "fpr"))
+        return (
+            f"finds {recall} of the {view.pos} {view.row_plural} by weight, and wrongly flags {fpr} of "
+            "the rest"
+        )
+    alarms = (
+        w.plural(fp, "weighted false alarm" if view.weighted else "false alarm") if fp else "no false alarm"
+    )
+    if not tp + fn:
+        return f"has no {view.pos} {view.row} to find, and raises {alarms}"
+    return f"finds {w.count(tp)} of {view.mass(tp + fn, view.pos)}, with {alarms}"
+
+
+def _multilabel_lead(view: View, model: ModelResults) -> str:
+    first = model["thresholds"][0]
+    at = (
+        "With each label’s own threshold"
+        if first["threshold"] is None
+        else f"At threshold {w.threshold(first['threshold'])}"
+    )
     return (
-        f"{start} misses {w.count(fn)} of {view.rows(fn + tp, view.pos)}; at {where} it misses "
+        f"{at} {view.subject} has a micro F1 of {w.with_interval('f1_micro', first['metrics']['f1_micro'])}."
+    )
+
+
+def _lead(view: View, model: SweptModel) -> str:
+    first, *others = model["thresholds"]
+    start = f"At threshold {w.threshold(first['threshold'] or 0)} {view.subject}"
+    other = others[0] if others else model.get("best_thresholds", {}).get("f1")
+    if other is None or np.allclose(other["confusion"], first["confusion"], rtol=1e-9, atol=0):
+        peak = (
+            f" No other threshold has a higher F1 on these {view.row_plural}." if other and not others else ""
+        )
+        return f"{start} {catches(view, first)}.{peak}"
+    ((_, fp), (fn, tp)), ((_, other_fp), (other_fn, _)) = first["confusion"], other["confusion"]
+    alarms = f"stay at {w.count(fp)}"
+    if not np.isclose(other_fp, fp, rtol=1e-9, atol=0):
+        alarms = "{} from {} to {}".format(
+            "rise" if other_fp > fp else "fall", *w.apart(fp, other_fp, w.count)
+        )
+    where = w.threshold(other["threshold"] or 0) + (
+        "" if others else f", where F1 peaks on these {view.row_plural},"
+    )
+    return (
+        f"{start} misses {w.count(fn)} of {view.mass(fn + tp, view.pos)}; at {where} it misses "
         f"{w.count(other_fn)}, and false alarms {alarms}."
     )
 
 
-def explorer(view: View, model: Data, charts: list[Chart]) -> Data:
-    """Everything that the slider shows at each stop, already worded, so that the script only looks it up."""
-    sweep = model["sweep"]
-    cells = {name: list(map(w.count, sweep[name])) for name in ("tn", "fp", "fn", "tp")}
-    metrics = [name for name in EXPLORED.split() if name in sweep["metrics"]]
-    cells |= {name: [w.value(name, value) for value in sweep["metrics"][name]] for name in metrics}
-    cells["threshold"] = list(map(w.threshold, sweep["thresholds"]))
-    dots = {}
-    for chart in charts:
-        if axes := {"roc": ("fpr", "recall"), "precision-recall": ("recall", "precision")}.get(chart.name):
-            x, y = chart.place(*(sweep["metrics"][name] for name in axes))
-            places = np.column_stack([x / WIDTH, y / chart.height]) * 100
-            dots[chart.name] = [None if np.isnan(at).any() else at.round(1).tolist() for at in places]
-    start = sweep["thresholds"].index(model["thresholds"][0]["threshold"])
-    return {
-        "cells": cells,
-        "dots": dots,
-        "start": start,
-        "metrics": [(name, METRICS[name].title) for name in metrics],
-    }
-
-
-def score_axis(model: Data, label: str) -> Axis:
-    edges, log_odds = model["histogram"]["edges"], model["histogram"]["log_odds"]
-    return Axis(
-        label + " (log-odds scale)" * log_odds, edges[0], edges[-1], "log_odds" if log_odds else "linear"
-    )
-
-
-def cut_marks(model: Data) -> list[Mark]:
-    thresholds = dict.fromkeys(entry["threshold"] for entry in model["thresholds"][:_LABELLED])
-    return [Mark(threshold, None, w.threshold(threshold)) for threshold in thresholds]
-
-
-def histogram(view: View, model: Data) -> Chart:
-    bins = model["histogram"]
-    labels = (
-        [view.names[k] for k in view.results["classes"]]
-        if view.binary
-        else ["Wrong answers", "Right answers"]
-    )
-    colours = (NEGATIVE, POSITIVE) if view.binary else (POSITIVE, ACCENT)
-    series, peaks = [], []
-    for label, colour, dashes, shares in zip(
-        labels, colours, ((3, 1.5), ()), (bins["negatives"], bins["positives"])
-    ):
-        series.append(Series(*steps(bins["edges"], shares), label, colour, dashes, width=1.5, fill=0.2))
-        peak = int(np.argmax(shares))
-        peaks += [f"{label}: most often {bins['edges'][peak]:.4g} to {bins['edges'][peak + 1]:.4g}"] * bool(
-            shares[peak]
-        )
-    quantity = "Confidence" if not view.binary else "Score" if model["scale"] == "raw" else "Probability"
-    name, title = view.own(
-        model, "scores", "Scores by true class" if view.binary else "Confidence, right and wrong"
-    )
-    caption = (
-        "The less the two overlap, the better a threshold can part them. Rows at or to the right of a "
-        "dashed line are flagged."
-    )
-    if bins["log_odds"]:
-        caption += " The outermost bars include all that lies beyond them."
-    if not view.binary:
-        caption = (
-            "Wrong answers that are given with high confidence are the ones that no review step will catch."
-        )
-    y = Axis(
-        "Share of its class" if view.binary else "Share of such answers",
-        0,
-        1.12 * max(bins["negatives"] + bins["positives"]),
-        "percent",
-    )
-    section = "thresholds" if view.binary else "calibration"
-    return Chart(
-        name=name,
-        section=section,
-        title=title,
-        x=score_axis(model, quantity),
-        y=y,
-        caption=caption,
-        alt=f"Histogram. {'. '.join(peaks)}.",
-        series=series,
-        marks=cut_marks(model),
-    )
-
-
-def _sweep(view: View, model: Data) -> Chart:
-    sweep, first = model["sweep"], model["thresholds"][0]
-    shown = ("recall", "specificity", "precision", "f1")
-    styles = [look(n, colour=colour) for n, colour in enumerate((POSITIVE, NEGATIVE, COLOURS[-1], INK))]
-    series = [
-        Series(sweep["thresholds"], sweep["metrics"][n], w.capital(w.lower(n)), **s)
-        for n, s in zip(shown, styles)
+def _matrices(view: View, model: ModelResults, most: int) -> list[TwoByTwo]:
+    start = f"{model['name']} at" if view.several else "At"
+    entries = model["thresholds"][:most]
+    return [
+        two_by_two(view, e["confusion"], f"{start} {view.threshold_name(e)}", brief=True) for e in entries
     ]
-    name, title = view.own(model, "metrics-by-threshold", "Metrics against the threshold")
-    figures = ", ".join(f"{w.lower(n)} {w.value(n, first['metrics'][n])}" for n in shown)
-    return Chart(
-        name=name,
-        section="thresholds",
-        title=title,
-        x=score_axis(model, "Threshold"),
-        y=Axis("", kind="percent"),
-        caption="A lower threshold trades specificity for recall. At the right few rows are flagged, "
-        "so precision there is unsure.",
-        alt=f"Line chart. At threshold {w.threshold(first['threshold'])}: {figures}.",
-        series=series,
-        marks=cut_marks(model),
+
+
+def _configured(view: View, models: list[ModelResults]) -> Table:
+    entries = [(model, entry) for model in models for entry in model["thresholds"]]
+    names = [
+        m.name
+        for m in in_table(In.THRESHOLDS, view.results["task"])
+        if any(m.name in e["metrics"] for _, e in entries)
+    ]
+    if view.results["costs"]:  # which says the same in the user's own terms
+        names = [name for name in names if name != "net_benefit"]
+    rows = [
+        Row(
+            [
+                Cell(view.threshold_name(entry)),
+                *view.model_cell(model),
+                *(t.estimate(n, entry["metrics"].get(n)) for n in names),
+            ]
+        )
+        for model, entry in entries
+    ]
+    return Table(
+        "At each configured threshold",
+        [Cell("Threshold"), *view.model_heading(), *map(t.metric_heading, names)],
+        rows,
     )
 
 
-def applies(view: View) -> bool:
-    return bool(view.having("thresholds"))
-
-
-def charts(view: View) -> Iterator[Chart]:
-    for model in view.having("sweep"):
-        yield from (histogram(view, model), _sweep(view, model))
-    yield from surface_charts(view, with_thresholds=True)
+def _best(view: View, models: list[SweptModel]) -> Iterator[Table]:
+    names, rows = [name for name in view.metrics_in(In.PARTS) if METRICS[name].kind == "class"], []
+    for key, title in _BEST_BY.items():
+        for model in models:
+            if best := model.get("best_thresholds", {}).get(key):
+                (_, fp), (fn, _) = best["confusion"]
+                cells = [
+                    Cell(title),
+                    *view.model_cell(model),
+                    *t.headings(w.threshold(best["threshold"]), w.decimal(best["value"], 3)),
+                ]
+                rows.append(
+                    Row(
+                        [
+                            *cells,
+                            *(t.estimate(n, best["metrics"][n]) for n in names),
+                            t.count(fn),
+                            t.count(fp),
+                        ]
+                    )
+                )
+    columns = [
+        Cell("By"),
+        *view.model_heading(),
+        *t.headings("Threshold", "Best value"),
+        *map(t.metric_heading, names),
+    ]
+    if rows:
+        yield Table(
+            f"The best thresholds on these {view.row_plural}",
+            columns + t.headings("Misses", "False alarms"),
+            rows,
+            "compact",
+        )

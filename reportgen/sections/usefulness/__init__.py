@@ -1,8 +1,9 @@
 """Is acting on it worth it?"""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
-from reportgen.results import Number
+from reportgen.checks import Check, Side
+from reportgen.results import DifferenceData, Number
 from reportgen.sections.thresholds import SweptModel
 
 
@@ -12,3 +13,22 @@ class Gains(TypedDict):
 
 
 class GainModel(SweptModel, Gains): ...
+
+
+class Worth(NamedTuple):
+    """The model against the best constant answer, by cost or, without costs, by net benefit."""
+
+    metric: str
+    side: Side  # ABOVE is better
+    gap: DifferenceData
+    answer: str  # that constant answer's class
+    constant: float  # and its figure
+
+
+COSTLIER = Check[Worth | None](
+    "costlier_than_constant",
+    "Does it cost less than a constant answer?",
+    "usefulness",
+    25,
+    ("scores_reversed",),
+)

@@ -1,0 +1,89 @@
+"""Where a threshold rule cuts, on all rows and on each fold's others."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reportgen.config import Rule
+from reportgen.predictions import Coded
+from reportgen.stats import counts, cuts
+from reportgen.stats.arrays import Array
+from reportgen.stats.many_classes import class_tally
+from reportgen.stats.tally import Tally
+
+from .measures import Scores, Setting
+
+
+class Choice(NamedTuple):
+    cut: Any  # a score; multilabel: one for each label (K, 1)
+    met: list[bool]  # whether each gets what the rule asks for
+
+
+def choose(rows: Scores, rules: list[Rule]) -> list[Choice] | None:
+    """Each rule's cut; None where only one class occurs.
+
+    A label that is always or never present has nothing to tune on, and takes the cut of all labels pooled.
+    """
+    sample, setting = rows.sample, rows.setting
+    if setting.task != "multilabel":
+        tally = pooled_tally(rows)
+        return [_choice(tally, rule, setting) for rule in rules] if tally.both_classes else None
+    assert sample.output.scores is not None
+    by_label, design, pooled = [], replace(sample.design, group=None), None
+    for label in range(setting.classes):
+        if not (tally := class_tally(sample.output.scores, sample.truth, label, design)).both_classes:
+            tally = pooled = pooled or pooled_tally(rows)
+        if not tally.both_classes:
+            return None
+        by_label.append([_choice(tally, rule, setting) for rule in rules])
+    return [Choice(np.array([[c.cut] for c in own]), [c.met[0] for c in own]) for own in zip(*by_label)]
+
+
+def cross_fit(rows: Scores, rules: list[Rule], fold: Coded) -> list[tuple[Array, Array]] | None:
+    """For each rule, every row's class by the cut tuned without its fold, and by the one tuned without the
+    next fold. None where some fold's others hold only one class."""
+    scores, design = rows.sample.output.scores, replace(rows.sample.design, group=None)
+    assert scores is not None
+    numbers = np.flatnonzero(np.bincount(fold.codes))
+    by_fold = []
+    for number in numbers.tolist():
+        others = np.flatnonzero(fold.codes != number)
+        sample = replace(rows.sample, design=design, fold=None).take(others)
+        if not len(others) or (choices := choose(Scores(rows.setting, sample), rules)) is None:
+            return None
+        by_fold.append([choice.cut for choice in choices])
+    position = np.searchsorted(numbers, np.arange(len(fold.names))).astype(np.int16)[fold.codes]
+    found = []
+    for own in zip(*by_fold):
+        table = np.hstack(own)  # the folds run along the last axis
+        found.append((scores >= table[..., position], scores >= np.roll(table, -1, axis=-1)[..., position]))
+    return found
+
+
+def pooled_tally(rows: Scores) -> Tally:
+    """Of the positive class's scores, or of all labels' together."""
+    if rows.setting.task == "binary" and rows.tally:
+        return rows.tally
+    scores, design = rows.sample.output.scores, replace(rows.sample.design, group=None)
+    assert scores is not None
+    return Tally(
+        scores.ravel(), rows.sample.truth.ravel(), design.take(np.tile(np.arange(design.size), len(scores)))
+    )
+
+
+def _choice(tally: Tally, rule: Rule, setting: Setting) -> Choice:
+    place, met = _place(tally, rule, setting)
+    return Choice(tally.cut(place), [met])
+
+
+def _place(tally: Tally, rule: Rule, setting: Setting) -> tuple[int, bool]:
+    """Where a rule cuts, and whether it gets what it asks for."""
+    name, aim = rule.aim
+    if name in cuts.TARGETS:
+        return cuts.reaching(tally, name, aim)
+    if name == "maximize":
+        return cuts.maximum(tally, cuts.OBJECTIVES[aim])[0], True
+    assert setting.costs
+    prices = setting.costs.false_positive, setting.costs.false_negative
+    return cuts.maximum(tally, lambda c: -counts.expected_cost(c, *prices), or_nothing=True)[0], True

@@ -1,0 +1,49 @@
+"""The confusion matrix as a heat map."""
+
+import numpy as np
+
+from reportgen import wording as w
+from reportgen.render.chart import ACCENT, Axis, Chart, Field, Mark, Series, tint
+from reportgen.render.view import TABLE_CLASSES, View
+from reportgen.results import ModelResults
+
+_PICTURE_CELLS = 250
+_KEY = (0.01, 0.1, 0.5, 1)  # the shares whose shades the legend shows
+
+
+def matrix_chart(view: View, model: ModelResults) -> Chart:
+    matrix, size = np.array(model["confusion"], float), len(view.names)
+    shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-300)
+    if size > _PICTURE_CELLS:  # a pixel shows the largest share among its cells
+        starts = np.linspace(0, size, _PICTURE_CELLS, endpoint=False).astype(int)
+        shares = np.maximum.reduceat(np.maximum.reduceat(shares, starts, 0), starts, 1)
+    name, title = view.own(model, "confusion-matrix", "Confusion matrix")
+    chart = Chart(
+        name=name,
+        title=title,
+        x=Axis("Predicted class, by its number", 0.5, size + 0.5),
+        y=Axis("Actual class, by its number", size + 0.5, 0.5),
+        caption="Classes are numbered as in the table. Right answers lie on the diagonal; a vertical "
+        "streak is a class that is predicted too often.",
+        alt=f"Heat map of {size:,} classes, with {w.value('accuracy', model['metrics']['accuracy'])} of the "
+        "rows on the diagonal.",
+        background=Field(np.sqrt(shares[::-1]), ["white", ACCENT], (0, 1)),
+    )
+    chart.series = [
+        Series([], [], f"{share:.0%} of the row", tint(ACCENT, share**0.5), None, "s") for share in _KEY
+    ]
+    if size <= TABLE_CLASSES:
+        numbers = [str(number + 1) for number in range(size)]
+        chart.x = Axis("Predicted class, numbered as the rows", -0.5, size - 0.5, names=numbers)
+        chart.y = Axis(
+            "Actual class",
+            size - 0.5,
+            -0.5,
+            names=[f"{n} {text}" for n, text in zip(numbers, view.names.values())],
+        )
+        chart.left, chart.height = 165, max(chart.height, 60 + 17 * size)
+        if max(len(w.count(cell)) for cell in matrix.ravel()) * size <= 40:
+            chart.series = []
+            chart.background = Field(shares[::-1], ["white", "#8fbbe0"], (0, 1))
+            chart.marks = [Mark(x, y, w.count(cell), marker="") for (y, x), cell in np.ndenumerate(matrix)]
+    return chart

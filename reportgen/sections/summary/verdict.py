@@ -1,0 +1,99 @@
+"""The answer in a sentence or two, worded from the answers of the checks."""
+
+from reportgen import wording as w
+from reportgen.checks import Side
+from reportgen.render.view import View
+from reportgen.results import ModelResults
+from reportgen.sections.comparison import Compared, Leader
+from reportgen.sections.null_accuracy import BEATS_BASELINE
+from reportgen.sections.thresholds.view import catches
+from reportgen.sections.usefulness import COSTLIER
+from reportgen.stats.catalogue import METRICS
+
+
+def verdict(view: View) -> str:
+    if not view.several:
+        return _alone(view, view.models[0])
+    if not (compared := view.recorded(Compared)):
+        return f"The {len(view.models)} models cannot be compared on these {view.row_plural}."
+    leader = compared["leader"]
+    best = next(model for model in view.models if model["name"] == leader["models"][0])
+    lead = _lead(view, leader, best)
+    return lead if len(leader["models"]) > 1 else f"{lead} {_alone(view, best)}".rstrip()
+
+
+def _lead(view: View, leader: Leader, best: ModelResults) -> str:
+    name, alone = leader["metric"], len(view.models) == 2 and len(leader["models"]) == 1
+    extreme = ("higher", "highest") if METRICS[name].sign > 0 else ("lower", "lowest")
+    shown = f"{extreme[0 if alone else 1]} {w.lower(name)} ({w.value(name, best['metrics'][name])})"
+    if len(leader["models"]) > 1:
+        return f"{w.joined(map(w.named, leader['models']))} tie for the {shown}."
+    others = [model["name"] for model in view.models if model is not best]
+    start = f"{w.named(best['name'])} has the {shown}"
+    if not (close := [other for other in others if other not in leader["surely_ahead_of"]]):
+        return (
+            f"{start}, and its lead over {w.named(others[0]) if alone else 'every other model'} is "
+            "beyond chance."
+        )
+    if METRICS[name].biased:
+        return f"{start}, which has no test to say whether that is chance."
+    rivals = w.named(close[0]) if len(close) == 1 else f"{len(close)} of the others"
+    allowing = "" if alone else "once every pair of models is allowed for, "
+    return f"{start}, but {allowing}its lead over {rivals} could be chance."
+
+
+def _alone(view: View, model: ModelResults) -> str:
+    sentences = [_skill(view, model), _operation(view, model) if view.binary else _weakest(view, model)]
+    worth = view.answers.get((COSTLIER, model["name"]))
+    if worth and worth.evidence and worth.status == "raised" and view.primary != worth.evidence.metric:
+        sentences.append(f"That costs more than always answering {view.name(worth.evidence.answer)}.")
+    return " ".join(filter(None, sentences))
+
+
+def _skill(view: View, model: ModelResults) -> str:
+    """Whether it beats guessing, on the primary metric. With several models, only where it does not."""
+    skill, metrics, subject = view.evidence(BEATS_BASELINE, model), model["metrics"], view.subject
+    name = view.primary if view.primary in metrics else "accuracy"
+    side = skill.primary if name == view.primary else skill.accuracy
+    auc = f"AUC\xa0{w.value(view.auc, metrics.get(view.auc))}"
+    if skill.ranking is Side.BELOW:
+        return f"The scores run backwards: they rank the {view.row_plural} worse than chance ({auc})."
+    if side is Side.ABOVE and view.several:
+        return ""
+    if side is Side.ABOVE and name == view.auc:
+        ranks = (
+            f"{view.pos} {view.row_plural} above the others"
+            if view.binary
+            else f"the average {view.noun}’s {view.row_plural}"
+        )
+        return f"{w.capital(subject)} ranks {ranks} better than chance ({auc})."
+    if metrics[name]["value"] is None:
+        name, side = "accuracy", skill.accuracy
+    best = view.results["baseline"]["best"].get(name)
+    if best is None or best["value"] is None or metrics[name].get("low") is None:
+        return f"{METRICS[name].title} is {w.with_interval(name, metrics[name])}."
+    own, guessed = w.against(name, metrics[name], best["value"])
+    rival = f"always answering {view.guess}" if name == "accuracy" else "a model with no skill"
+    versus = f"{w.lower(name)} is {own}, against {guessed} for {rival}"
+    if side is Side.ABOVE:
+        return f"{w.capital(subject)} beats guessing: {versus}."
+    if skill.ranking is Side.ABOVE or skill.follows_truth:
+        return f"{w.capital(subject)} follows the truth better than chance, but {versus}."
+    if side is Side.BELOW:
+        return f"{w.capital(subject)} does worse than guessing: {versus}."
+    return f"This test set cannot show that {subject} beats guessing: {versus}."
+
+
+def _operation(view: View, model: ModelResults) -> str:
+    return f"{w.capital(view.at_operating_point(model) + 'it')} {catches(view, model)}."
+
+
+def _weakest(view: View, model: ModelResults) -> str:
+    worst = view.worst_classes(model)[0]
+    (_, fp), (fn, tp) = model["per_class"][worst]["confusion"]
+    if view.several or not fp + fn:
+        return ""
+    fault = f"it misses {w.count(fn)} of its {view.mass(tp + fn)}"
+    if fp > fn:
+        fault = f"that answer is wrong for {w.count(fp)} of the {view.mass(tp + fp)} that get it"
+    return f"The {view.noun} with the lowest F1 is {view.name(worst)}: {fault}."
