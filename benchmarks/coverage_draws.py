@@ -9,22 +9,26 @@ from scipy.special import ndtr, ndtri, softmax
 from reportgen.config.schema import Costs
 from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.baseline import Baseline
-from reportgen.evaluation.comparison import COMPARED
 from reportgen.evaluation.measures import Decisions, Scores, Setting
-from reportgen.evaluation.slices import tested_shares, weaknesses
 from reportgen.evaluation.thresholds import Point
 from reportgen.predictions import Output, Sample
+from reportgen.sections.slices.measure import tested_shares, weaknesses
 from reportgen.stats.arrays import logit, members, sigmoid
 from reportgen.stats.calibration import binary_losses
-from reportgen.stats.catalogue import SINGLE_LABEL, named
+from reportgen.stats.catalogue import METRICS, formulas, in_table, named
 from reportgen.stats.design import Design
 from reportgen.stats.differences import paired
+from reportgen.stats.metric import In
 from reportgen.stats.ranking import ranking_estimates
 
 SEPARATION = {"weak": 0.74, "strong": 2.33}  # of the classes' scores, for AUCs of 0.70 and 0.95
 SLICES = 4
 POPULATION = 2_000_000  # rows from which the true values are read
 COSTS = Costs(false_positive=1, false_negative=5)
+COMPARED = {
+    task: " ".join(m.name for m in in_table(In.COMPARISON, task) if task in m.tasks)
+    for task in ("binary", "multiclass", "multilabel")
+}
 MEASURED = {  # beside every score metric; the rest repeat or mirror these
     "binary": "accuracy balanced_accuracy mcc kappa recall specificity precision npv f1 alert_rate "
     "lr_positive lr_negative net_benefit expected_cost",
@@ -115,7 +119,7 @@ def decided(model, names):
     decisions = model.decisions()
     if decisions.setting.task == "multilabel":
         return {name: e for name, e in decisions.metrics.items() if name in names}
-    found = decisions.outcomes.overall([m for m in SINGLE_LABEL if m.name in names])
+    found = decisions.outcomes.overall([m for m in formulas("overall", "binary") if m.name in names])
     if decisions.setting.task == "multiclass":
         return found
     own = decisions.setting.positive_class_metrics(model.points[0].threshold)
@@ -168,7 +172,10 @@ def _null_tests(draw, model, strength, own):
     )
     for metric in named(names):
         yield metric.name, paired(metric, own[metric.name], other[metric.name], design).p <= alpha
-    yield "baseline", (Baseline(setting, model.sample).versus(draw.guesser(strength))["p"] or 1) <= alpha
+    yield (
+        "baseline",
+        Baseline(setting, model.sample).versus(draw.guesser(strength), METRICS["accuracy"]).p <= alpha,
+    )
     labelled = replace(model.sample, output=Output(model.sample.output.predicted))
     parts = [labelled.take(rows) for rows in members(draw.slice, SLICES)]
     shares = [tested_shares(Decisions(setting, part, part.output.predicted)) for part in parts]
