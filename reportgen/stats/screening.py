@@ -17,29 +17,30 @@ class Screen:
     def __init__(self, forecast: Forecast, min_rows: int) -> None:
         self.forecast, self._min_rows = forecast, min_rows
         levels, design = forecast.levels, forecast.design
-        self._by_kind = design.mass is None and forecast.outcome.dtype == bool
-        if self._by_kind:  # rows of one level and outcome have the same terms, so counting them is enough
-            level, outcome = np.divmod(np.arange(2 * len(levels.rate)), 2)
-            self._kind = levels.of_row.astype(np.int16) * 2 + forecast.outcome
-        else:
-            level, outcome = levels.of_row, forecast.outcome
+        level, outcome = np.divmod(np.arange(2 * len(levels.rate)), 2)  # each kind of row has its own terms
         x, variance, residual = levels.log_odds[level], levels.variance[level], outcome - levels.rate[level]
-        terms = design.weighted(np.array([residual, residual * x, variance, variance * x, variance * x**2]))
-        rows = np.ones(len(level)) if design.count is None else design.count
-        self._terms = np.vstack(
-            [terms, rows, terms[2] if design.weight is None else terms[2] * design.weight]
-        )
+        self._terms = np.array([residual, residual * x, variance, variance * x, variance * x**2])
+        self._kind = levels.of_row.astype(np.int16) * 2
+        if forecast.outcome.dtype == bool:
+            self._kind += forecast.outcome
+        self._squares = None if design.weight is None else design.square * levels.variance[levels.of_row]
         self._totals = self.histogram(np.zeros(design.size, np.int8), 1)
         spread = design.row_variance(forecast.outcome - forecast.expected)
         self._dispersion = max(spread, 1e-300) / max(float(self._totals[6, 0]), 1e-300)
 
     def histogram(self, cell: Array, cells: int) -> Array:
-        if not self._by_kind:
-            cell = cell.astype(np.intp)
-            return np.array([np.bincount(cell, terms, cells) for terms in self._terms])
-        kinds = self._terms.shape[1]
+        """The seven sums in each cell."""
+        forecast, kinds = self.forecast, self._terms.shape[1]
         index = cell.astype(index_type(cells * kinds)) * kinds + self._kind
-        return np.asarray(self._terms @ sums(index, cells * kinds).reshape(cells, kinds).T)
+        if forecast.outcome.dtype == bool:
+            table = sums(index, cells * kinds, forecast.design.mass).reshape(cells, kinds)
+        else:  # a share of wrong labels is part a right row and part a wrong one
+            mass, events = forecast.tables(index, cells * kinds)
+            table = (mass - events + np.roll(events, 1)).reshape(cells, kinds)
+        five = self._terms @ table.T
+        if self._squares is None:
+            return np.vstack([five, table.sum(axis=1).round(), five[2]])
+        return np.vstack([five, sums(cell, cells, forecast.design.count), sums(cell, cells, self._squares)])
 
     def best(
         self, totals: Array, discounts: Array, tempered: bool = True

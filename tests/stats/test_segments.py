@@ -94,6 +94,15 @@ def test_with_labels_only_a_segment_errs_more():
     assert (found.rule, found.departure.fault) == ({"region": Among((5,))}, Fault.MISTAKES)
 
 
+def test_several_labels():
+    people = Population(4000)
+    log_odds = people.log_odds + people.random.normal(size=(4, 4000))
+    truth = people.random.random(log_odds.shape) < expit(log_odds)
+    truth[0] ^= people.columns["age"] >= 70
+    found = search(forecast(truth, log_odds > 0, Design(4000), expit(log_odds)), people.columns, 20, 0.01)
+    assert [segment.rule for segment in found.segments] == [{"age": Range(low=70)}]
+
+
 def test_no_rule_names_too_few_rows():
     people = Population(3000)
     people.columns = {"branch": np.where(np.arange(3000) < 60, 2, np.arange(3000) % 2)}
