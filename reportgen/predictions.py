@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .stats import periods
 from .stats.arrays import Array
@@ -58,7 +58,7 @@ class Dates(NamedTuple):
 class Output:
     """What a model said. Rows run along the last axis."""
 
-    predicted: Array | None = None  # a class per row; multilabel: (K, rows) booleans
+    predicted: Array | None = None  # a class per row, or -1 if invalid; multilabel: (K, rows) booleans
     scores: Array | None = None  # binary: the positive class's; otherwise (K, rows)
     confidence: Array | None = None  # multi-class: the predicted class's score
     scale: Scale = Scale.PROBABILITY
@@ -95,8 +95,15 @@ class Surface:
     truth: Array
 
 
+# (column, rows, donors): the output on `rows`, with that one feature's cells taken from `donors`.
+Shuffled = Callable[[str, Array, Array], Output]
+Answers = Callable[[Array], list[str]]  # the cells of `prediction` as written; only `examples` may print them
+
+
 @dataclass(frozen=True)
 class ModelRun:
+    """Its functions take positions among the evaluated rows, and cannot leave the process."""
+
     name: str
     source: Literal["loaded", "fitted", "saved"]
     output: Output
@@ -108,6 +115,19 @@ class ModelRun:
     surface: Surface | None = None
     notes: list[str] = field(default_factory=list)  # the estimator's own warnings
     reference: Sample | None = None  # the rows of `Predictions.earlier`, out of fold if it was fitted on them
+    parameters: dict[str, Any] = field(default_factory=dict)  # what a search chose, as JSON values
+    shuffled: Shuffled | None = None  # for fitted and saved models
+    invalid_allowed: bool = False  # whether `predicted` may hold -1, an answer that is no class
+    answers: Answers | None = None
+
+    def take(self, rows: Array) -> "ModelRun":
+        shuffled, answers = self.shuffled, self.answers
+        return replace(
+            self,
+            output=self.output.take(rows),
+            shuffled=(lambda name, at, donors: shuffled(name, rows[at], rows[donors])) if shuffled else None,
+            answers=(lambda at: answers(rows[at])) if answers else None,
+        )
 
 
 @dataclass(frozen=True)
@@ -174,7 +194,7 @@ class Predictions:
             self,
             truth=self.truth.take(rows, axis=-1),
             design=self.design.take(rows),
-            models=[replace(model, output=model.output.take(rows)) for model in self.models],
+            models=[model.take(rows) for model in self.models],
             slicings={name: [part.take(rows) for part in parts] for name, parts in self.slicings.items()},
             fold=self.fold.take(rows) if self.fold else None,
             ids=cells_at(self.ids, rows) if self.ids else None,

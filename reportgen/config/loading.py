@@ -147,6 +147,11 @@ def _contradictions(config: Config) -> Iterator[Mistake]:
         if model.path and not dataset.id:
             yield (*at, "path"), "Set dataset.id, the column that joins this file to the dataset."
         patterns = model.loaded and not (model.score or model.confidence)
+        if dataset.multilabel and model.invalid:
+            yield (
+                (*at, "invalid"),
+                "This is for one answer in each row, not for a multilabel task. Remove it.",
+            )
         if dataset.multilabel and not (patterns and PLACEHOLDER in (model.prediction or PLACEHOLDER)):
             yield at, 'A multilabel model is loaded from patterns, such as scores: "score_{class}".'
         if model.prediction and PLACEHOLDER in model.prediction and not dataset.multilabel:

@@ -1,6 +1,6 @@
 """The keys of a model: where its predictions come from."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Tag, WithJsonSchema, model_validator
 
@@ -29,6 +29,9 @@ class Model(Section):
     params: dict[str, Any] = key("The estimator's parameters.", {})
     file: Text | None = key("A saved, fitted model.")
     labels: dict[Label, Label] | None = key("The true label that each of the model's answers stands for.")
+    invalid: Annotated[Literal["wrong"], AnyCase] | None = key(
+        "wrong: an empty answer, or one outside the classes, is a mistake."
+    )
     thresholds: Thresholds | None = key("This model's own thresholds.")
 
     @model_validator(mode="after")
@@ -50,6 +53,8 @@ class Model(Section):
             raise ValueError('scores is a pattern such as "p_{class}", in quotes. For one column, use score.')
         if self.labels and self.score and not self.prediction:
             raise ValueError("labels renames a model's answers, and a score names no class. Remove it.")
+        if self.invalid and not self.prediction:
+            raise ValueError("invalid goes with prediction, the column of the model's answers. Remove it.")
         if self.given("params") and self.estimator is None:
             raise ValueError("params goes with estimator. Remove it.")
         if stray := [] if loaded else self.given("scale", "path"):

@@ -35,6 +35,7 @@ class Dataset(Section):
     )
     names: dict[Label, Name] = key("A display name for each label.", {})
     features: Names | None = key("The columns to fit on.", min_length=1)
+    exclude: Names = key("Columns that are neither features nor inspected.", [])
     count: Name | None = key("The column that says how many identical rows a row stands for.")
     weight: Name | None = key("The column of sampling weights.")
     group: Name | None = key("The column that marks rows which are not independent, such as a patient.")

@@ -12,7 +12,7 @@ from reportgen.config.origin import Location
 
 FileKind = Literal["data", "reference", "folds"]
 RoleName = Literal[
-    "target", "count", "weight", "group", "id", "fold", "split", "time",
+    "target", "count", "weight", "group", "id", "fold", "split", "time", "exclude",
     "slice", "fairness", "amount", "inspect", "show",
 ]  # fmt: skip
 
@@ -98,6 +98,7 @@ ROLES: dict[RoleName, Role] = {
     "id": Role(_key("dataset", "id"), "job"),  # a reference's is read too, if it has one
     "split": Role(_key("split", "column"), "job"),
     "time": Role(_key("dataset", "time", "column"), "job"),
+    "exclude": Role(lambda config: _listed(config.dataset.exclude, "dataset", "exclude"), "job"),
     "slice": Role(_slices, "reserved"),
     "fairness": Role(_fairness, "reserved"),
     "amount": Role(_amounts, "reserved", ("data", "reference")),

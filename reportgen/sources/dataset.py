@@ -10,7 +10,7 @@ from reportgen import limits
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, quoted, suggestion
 from reportgen.labels import implied_pair
-from reportgen.predictions import Coded, Output
+from reportgen.predictions import Answers, Coded, Output
 from reportgen.stats.arrays import Array
 from reportgen.stats.design import Design
 
@@ -46,6 +46,7 @@ class Rows:
     truth: Array
     design: Design
     outputs: dict[int, Output]  # by model
+    answers: dict[int, Answers | None]  # by model
     kept: Array | None  # where each row is in the table; None if all are used
     weight_unit: float
     read: int
@@ -95,8 +96,9 @@ class Reader:
         columns = own | self._with_reference(own, everywhere)
         size, own_size = len(columns[everywhere[0]]), len(own[everywhere[0]])
         labels = self._labels(columns)
-        loaded = {i: Loaded(self._config, i, names, columns) for i, names in self.plan.models.items()}
-        loaded |= {i: self._joined(i, table, own, columns) for i, table in self._own_tables.items()}
+        valid = self._valid_answers(columns)
+        loaded = {i: Loaded(self._config, i, names, columns, valid) for i, names in self.plan.models.items()}
+        loaded |= {i: self._joined(i, table, own, columns, valid) for i, table in self._own_tables.items()}
         design, weight_unit = self._design(columns, size)
         places = self._places(own, own_size, size)
 
@@ -108,6 +110,7 @@ class Reader:
             truth=truth,
             design=design if kept is None else design.take(kept),
             outputs=outputs,
+            answers={index: model.answers(kept) for index, model in loaded.items()},
             kept=kept,
             weight_unit=weight_unit,
             read=own_size if design.count is None else int(design.count[:own_size].sum()),
@@ -129,7 +132,7 @@ class Reader:
             return OneLabel(self._config, columns[target])
         return ManyLabels({label: columns[name] for label, name in self.plan.targets.items()})
 
-    def _joined(self, index: int, table: Table, own: Columns, columns: Columns) -> Loaded:
+    def _joined(self, index: int, table: Table, own: Columns, columns: Columns, valid: list[str]) -> Loaded:
         """A reference either has the model's columns itself, or is joined to its file as the dataset is."""
         roles, ours = Roles(self._config, table, [index]), self.plan.one("id")
         key = roles.claim(self._config.dataset.id, "dataset", "id")
@@ -143,11 +146,24 @@ class Reader:
             order = rows_by_id(own[ours], theirs[key])
             both = self._with_reference(theirs, answers)
             below = np.arange(len(order), len(both[answers[0]]))
-            return Loaded(self._config, index, names, both, np.concatenate([order, below]))
-        return Loaded(self._config, index, names, theirs, rows_by_id(columns[ours], theirs[key]))
+            return Loaded(self._config, index, names, both, valid, np.concatenate([order, below]))
+        return Loaded(self._config, index, names, theirs, valid, rows_by_id(columns[ours], theirs[key]))
 
     def _label_names(self) -> list[str]:
-        return list(filter(None, [self.plan.one("target"), *self.plan.predictions]))
+        """The columns whose labels are classes."""
+        models = self._config.all_models
+        strict = [names for index, names in self.plan.models.items() if not models[index].invalid]
+        return list(filter(None, [self.plan.one("target"), *(name for n in strict for name in n.labels)]))
+
+    def _valid_answers(self, columns: Columns) -> list[str]:
+        """What a model with `invalid` may answer: the declared classes, or else the true labels."""
+        dataset, target = self._config.dataset, self.plan.one("target")
+        if dataset.classes or not (target and any(model.invalid for model in self._config.all_models)):
+            return dataset.classes or []
+        labels = read_labels(columns[target]).names
+        if len(labels) == 1 and dataset.positive and not match(dataset.positive, labels):
+            return list(implied_pair(labels) or [*labels, dataset.positive])
+        return list(implied_pair(labels) or labels)
 
     def _known_classes(self, columns: Columns) -> list[str]:
         """The classes after which the columns of a bare {class} may be named."""

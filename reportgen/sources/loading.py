@@ -46,7 +46,7 @@ def load_predictions(
     runs: dict[int, ModelRun] = {}
     if estimators:
         division, runs = estimators.run(rows, names)
-    runs |= {index: _loaded_run(names[index], rows, index, division) for index in rows.outputs}
+    runs |= {index: _loaded_run(config, names[index], rows, index, division) for index in rows.outputs}
     read = {"data": table} | {f"predictions of {names[index]}": own for index, own in own_tables.items()}
     if earlier:
         read["reference"] = earlier
@@ -59,11 +59,17 @@ def load_predictions(
     return replace(predictions, files=hashed + (estimators.files(names) if estimators else []))
 
 
-def _loaded_run(name: str, rows: Rows, index: int, division: Division) -> ModelRun:
+def _loaded_run(config: Config, name: str, rows: Rows, index: int, division: Division) -> ModelRun:
     whole = Sample(rows.truth, rows.outputs[index], rows.design)
-    output = whole.output if division.evaluated is None else whole.output.take(division.evaluated)
-    reference = None if division.reference is None else whole.take(division.reference)
-    return ModelRun(name, "loaded", output, reference=reference)
+    run = ModelRun(
+        name,
+        "loaded",
+        whole.output,
+        reference=None if division.reference is None else whole.take(division.reference),
+        invalid_allowed=config.all_models[index].invalid is not None,
+        answers=rows.answers[index],
+    )
+    return run if division.evaluated is None else run.take(division.evaluated)
 
 
 def _evaluated(config: Config, rows: Rows, division: Division, models: list[ModelRun]) -> Predictions:

@@ -71,7 +71,7 @@ class Plan:
 
     def read(self) -> dict[str, Column]:
         """Every column that is used, in one pass. The true labels come first."""
-        named = [mention for role in ROLES for mention in self.mentions[role]]
+        named = [mention for role in ROLES if role != "exclude" for mention in self.mentions[role]]
         text = [*self.targets.values(), *(self.spelt[m.name] for m in named if not m.numeric)]
         text += self.predictions
         numeric = [*(self.spelt[m.name] for m in named if m.numeric), *self.scores, *self.searched]
@@ -88,6 +88,8 @@ class Plan:
         if ROLES[role].claim == "job" or role == "inspect":
             self.roles.refuse_target(mention.name, *mention.key)
         column = self.table.find(mention.name, self.config.where(*mention.key))
+        if role == "inspect":
+            self.roles.refuse_excluded(column, self.config.where(*mention.key))
         if ROLES[role].claim == "job":
             self.roles.jobs.setdefault(column, role)
         elif ROLES[role].claim == "reserved":

@@ -55,6 +55,10 @@ class Roles:
         if self.jobs.get(column := self.table.find(name, where)) == "target":
             raise ReportgenError(f"{where}: {quoted(column)} is the target. Name another column.")
 
+    def refuse_excluded(self, column: str, where: str) -> None:
+        if any(self.table.find(name, where) == column for name in self.config.dataset.exclude):
+            raise ReportgenError(f"{where}: {quoted(column)} is under dataset.exclude. Remove it from one.")
+
     def unused(self) -> list[str]:
         """The columns with no job, but for copies of those that a model keeps in a file of its own."""
         models = self.config.all_models
@@ -83,7 +87,7 @@ class Roles:
 
     def named_after(self, classes: Iterable[str], model: int) -> dict[str, str]:
         """The columns of a bare {class}: those named after a known class."""
-        known = set(map(folded, classes))
+        known = set(map(folded, [*classes, *(self.config.all_models[model].labels or ())]))
         taken = {*self.reserved, *(column for column, job in self.jobs.items() if job != "scores")}
         taken |= {column for column in self.table.header if folded(canonical(column)) not in known}
         return self.matching(PLACEHOLDER, taken, *self.config.model_key(model), "scores")
@@ -131,6 +135,7 @@ class Roles:
             raise ReportgenError(
                 f"{where}: {quoted(column)} is the {job}, which must not be a feature. Remove it."
             )
+        self.refuse_excluded(column, where)
         return column
 
     def _no_match(self, pattern: str, where: str) -> ReportgenError:

@@ -14,6 +14,7 @@ from sklearn.svm import LinearSVC
 from tests.support import results
 
 from .helpers import confusion, from_file, metric, patients, refused
+from .modelling import predictions
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -89,8 +90,8 @@ def test_named_estimators_take_a_messy_table(name):
 
 
 def test_a_dirty_number_does_not_turn_a_feature_into_text():
-    with refused("index 0, column 'a': '?' is not a number"):
-        results(TABLE.assign(a=["?", *TABLE.a[1:]]), LOGISTIC)
+    with refused("index 0, column 'a': 'high' is not a number"):
+        results(TABLE.assign(a=["high", *TABLE.a[1:]]), LOGISTIC)
 
 
 def test_columns_with_a_job_are_not_features(spy):
@@ -199,3 +200,18 @@ def test_a_built_in_data_set():
     found = from_file("sklearn:iris", LOGISTIC, {"target": "target"}, split={"test_size": 30})
     assert found["classes"] == ["setosa", "versicolor", "virginica"]
     assert pd.DataFrame(confusion(found)).sum(axis=1).tolist() == [10, 10, 10]
+
+
+def test_excluded_columns_are_neither_features_nor_inspected():
+    found = predictions(TABLE, LOGISTIC, {"exclude": "B"}, inspect="all")
+    assert found.models[0].features == list(found.columns) == ["a", "c"]
+    saved = {"estimator": LogisticRegression().fit(TABLE[["a", "b"]], TABLE.y)}
+    for model, dataset, config in (
+        (LOGISTIC, {"features": ["a", "b"]}, {}),
+        (LOGISTIC, {}, {"inspect": ["b"]}),
+        (saved, {}, {}),
+    ):
+        with refused("'b' is under dataset.exclude"):
+            predictions(TABLE, model, {"exclude": ["b"], **dataset}, **config)
+    with refused("dataset.exclude", "no column 'd'"):
+        predictions(TABLE, LOGISTIC, {"exclude": ["d"]})

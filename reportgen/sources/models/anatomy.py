@@ -53,6 +53,8 @@ def core(model: Any) -> Any:
 
 def feature_names(model: Any) -> list[str] | None:
     """Returns the names of the columns that the model was fitted on, if they had any."""
+    if steps := [step for _, step in getattr(model, "steps", ()) if hasattr(step, "fit")]:
+        return feature_names(steps[0])  # a pipeline that starts with "passthrough" has none of its own
     names = list(getattr(model, "feature_names_in_", ()))
     made_up = [f"Column_{position}" for position in range(len(names))]  # by LightGBM, for a bare array
     return None if names == made_up else names
@@ -70,3 +72,43 @@ def grids(estimator: Any) -> list[dict[str, Any]]:
     settings = getattr(estimator, "__dict__", {})
     space = settings.get("param_grid", settings.get("param_distributions", []))
     return [space] if isinstance(space, dict) else list(space)
+
+
+def reads_text(model: Any) -> bool:
+    """Says whether the model takes a sequence of texts, and not a table."""
+    from sklearn.compose import ColumnTransformer
+
+    inside = list(parts(model))
+    if not any(map(_is_vectorizer, inside)) or any(isinstance(part, ColumnTransformer) for part in inside):
+        return False
+    if hasattr(model, "classes_"):
+        return feature_names(model) is None
+    return _starts_with_vectorizer(model)  # any other first step may pick its column from a table
+
+
+def text_columns(model: Any, columns: list[str], own_names: list[str] | None = None) -> list[str]:
+    """Returns the columns that the model's vectorizers read. It may know them by `own_names`."""
+    if reads_text(model):
+        return columns
+    steps = (step for part in parts(model) for step in vars(part).get("transformers", ()))
+    read = {
+        column
+        for _, transformer, column in steps
+        if isinstance(column, str | int) and any(map(_is_vectorizer, parts(transformer)))
+    }
+    names = enumerate(own_names or columns)
+    return [columns[position] for position, name in names if read & {position, name}]
+
+
+def _is_vectorizer(part: Any) -> bool:
+    return hasattr(part, "build_analyzer")
+
+
+def _starts_with_vectorizer(model: Any) -> bool:
+    settings = getattr(model, "__dict__", {})
+    for name in ("steps", "transformer_list", "estimators"):
+        if settings.get(name):
+            return _starts_with_vectorizer(settings[name][0][1])
+    return (
+        _starts_with_vectorizer(settings["estimator"]) if "estimator" in settings else _is_vectorizer(model)
+    )

@@ -1,6 +1,6 @@
 """Applying a model that comes fitted, in a file or as an object."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,12 @@ from reportgen.sources.classes import Seen
 from reportgen.sources.dataset import Columns, Division, Rows
 from reportgen.stats.arrays import Array
 
-from .anatomy import feature_names, known_categories
+from . import searches
+from .anatomy import feature_names, known_categories, reads_text, text_columns
 from .boosters import with_learnt_categories
 from .classifiers import blamed
-from .features import Features, Reading
-from .predicting import Fitted
+from .features import Reading
+from .predicting import Fitted, Form
 from .renaming import Renaming
 
 _TYPES_ADVICE = "The features must have the types that it was fitted on; Parquet files keep them."
@@ -35,19 +36,18 @@ class Applied:
 
     def run(self, name: str, columns: Columns, rows: Rows, division: Division) -> ModelRun:
         announce(f"Predicting with {name}")
-        model, classes, own_names = self.model, rows.classes, feature_names(self.model)
-        reading = replace(
-            Reading.of(columns, rows.kept, None, as_written=True), known=known_categories(model)
-        )
-        features = Features({key: reading.feature(column) for key, column in columns.items()}, rows.kept)
+        model, classes, names = self.model, rows.classes, list(columns)
+        own_names = feature_names(model)
+        texts = text_columns(model, names, own_names)
+        features = Reading(columns, rows.kept, known=known_categories(model), texts=texts).features()
 
         def given(chosen: Array | None) -> Any:
-            frame = features.take(chosen)
-            named = frame if own_names is None else frame.set_axis(own_names, axis="columns")
+            named = features.take(chosen).set_axis(own_names or names, axis="columns")
             return with_learnt_categories(named, model)
 
+        form: Form = "texts" if reads_text(model) else "table" if own_names else "array"
         positions = np.array([classes.labels.index(classes.meaning(label)) for label in self.seen().labels])
-        fitted = Fitted(model, positions, len(classes.labels), by_name=own_names is not None)
+        fitted = Fitted(model, positions, len(classes.labels), form)
         test, earlier, reference = division.evaluated, division.reference, None
         with blamed(self.where, "could not predict", self.notes, _TYPES_ADVICE):
             frame = given(test)
@@ -57,5 +57,15 @@ class Applied:
                 reference = Sample(
                     rows.truth[earlier], fitted.output(given(earlier)), rows.design.take(earlier)
                 )
-        run = ModelRun(name, "saved", output, type(model).__name__, list(columns))
-        return replace(run, surface=surface, notes=self.notes, reference=reference)
+        return ModelRun(
+            name,
+            "saved",
+            output,
+            type(model).__name__,
+            names,
+            surface=surface,
+            notes=self.notes,
+            reference=reference,
+            parameters=searches.chosen(model),
+            shuffled=fitted.shuffler(frame, names, self.where),
+        )

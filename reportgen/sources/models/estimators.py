@@ -3,7 +3,7 @@
 from typing import Any
 
 from reportgen.config import Config
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, listed
 from reportgen.labels import tidy
 from reportgen.predictions import File, ModelRun
 from reportgen.sources.classes import Seen
@@ -13,11 +13,11 @@ from reportgen.sources.tables import files
 from reportgen.stats.arrays import Array
 
 from . import classifiers
-from .anatomy import feature_names
+from .anatomy import feature_names, reads_text, text_columns
 from .applying import Applied
 from .classifiers import blamed
 from .dividing import divide
-from .features import Features, Reading
+from .features import Reading
 from .fitting import Fitter
 from .renaming import Renaming
 from .saved import open_model
@@ -69,7 +69,7 @@ class Estimators:
                 }
                 written = (spelt.get(name, tidy(name)) for name in names)
                 self._columns[index] = [roles.feature(name, f"{where} (its features)") for name in written]
-            elif self.config.dataset.features:
+            elif self.config.dataset.features or reads_text(saved.model):
                 self._columns[index] = roles.features()
             else:
                 raise ReportgenError(
@@ -80,6 +80,12 @@ class Estimators:
             raise ReportgenError(
                 f"{self.config.where('dataset')}: no column is left to be a feature. Add some to the table."
             )
+        for index, model in (self.to_fit | {i: saved.model for i, saved in self.saved.items()}).items():
+            if len(self._columns[index]) > 1 and reads_text(model):
+                raise ReportgenError(
+                    f"{self._where(index)}: this model reads one column of text, but the features are "
+                    f"{listed(self._columns[index])}. Name that column under dataset.features."
+                )
         return [name for names in self._columns.values() for name in names]
 
     def run(self, rows: Rows, names: list[str]) -> tuple[Division, dict[int, ModelRun]]:
@@ -121,8 +127,11 @@ class Estimators:
     def _fitter(self, index: int, name: str, rows: Rows, train: Array | None) -> Fitter:
         given, columns = self.config.all_models[index].estimator, self._own_columns(index, rows)
         recipe = given.lower() if isinstance(given, str) and given.lower() in classifiers.NAMED else None
-        reading = Reading.of(columns, rows.kept, train, as_written=not isinstance(given, str))
-        features = Features({name: reading.feature(column) for name, column in columns.items()}, rows.kept)
+        if isinstance(given, str):
+            reading = Reading(columns, rows.kept, train, as_written=False, finds_sentences=bool(recipe))
+        else:
+            reading = Reading(columns, rows.kept, train, texts=text_columns(given, list(columns)))
+        features = reading.features()
         return Fitter(self.config, name, self._where(index), self.to_fit[index], recipe, rows, features)
 
     def _where(self, index: int) -> str:

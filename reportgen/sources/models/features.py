@@ -1,11 +1,11 @@
 """Feature columns as the DataFrame that an estimator takes.
 
-What a column is (numbers, flags or categories) is decided on the training rows. A cell of another row that
-does not fit is refused, so it can never change the model.
+What a column is (numbers, flags, categories or sentences) is decided on the training rows. A cell of
+another row that does not fit is refused, so it can never change the model.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,9 @@ from reportgen.stats.arrays import Array
 
 _MOSTLY = 0.8  # a column with this share of numbers is a numeric one with a dirty cell
 _FLAGS = ("false", "true")
+_SENTENCE = 3  # words
+_WORD = r"(?<!\S)(?=\S*[^\W\d_])\S"  # the start of a run without spaces that holds a letter
+_SAMPLE = 10_000  # training cells by which sentences are recognised
 
 
 class Feature(NamedTuple):
@@ -44,26 +47,29 @@ class Features:
 
 @dataclass
 class Reading:
-    """How a model's columns are read. The masks run over all the table's rows."""
+    """How a model's columns are read."""
 
-    used: Array
-    training: Array
-    as_written: bool  # as the user's own estimator expects, and not as floats and categories
-    known: Collection[str] = field(default_factory=set)  # the text that a fitted model has learnt
+    columns: dict[str, Column]
+    kept: Array | None  # the table's rows that are used; None is all
+    train: Array | None = None  # the training rows among those; None is all
+    as_written: bool = True  # as the user's own estimator expects, and not as floats and categories
+    known: Collection[str] = ()  # the text that a fitted model has learnt
+    texts: Collection[str] = ()  # the columns that the model's own vectorizers read
+    finds_sentences: bool = False
 
-    @classmethod
-    def of(
-        cls, columns: dict[str, Column], kept: Array | None, train: Array | None, as_written: bool
-    ) -> "Reading":
-        """`train` holds positions among the `kept` rows. None stands for all."""
-        size = len(next(iter(columns.values())))
-        places = np.arange(size) if kept is None else kept
-        used, training = np.zeros((2, size), bool)
-        used[places] = True
-        training[places if train is None else places[train]] = True
-        return cls(used, training, as_written)
+    def __post_init__(self) -> None:
+        size = len(next(iter(self.columns.values())))
+        places = np.arange(size) if self.kept is None else self.kept
+        self.used, self.training = np.zeros((2, size), bool)
+        self.used[places] = True
+        self.training[places if self.train is None else places[self.train]] = True
 
-    def feature(self, column: Column) -> Feature:
+    def features(self) -> Features:
+        return Features({name: self._feature(name, each) for name, each in self.columns.items()}, self.kept)
+
+    def _feature(self, name: str, column: Column) -> Feature:
+        if name in self.texts:
+            return _text(column)
         first = column.parts[0].type
         if self.as_written and column.style.typed and all(part.type == first for part in column.parts):
             return self._typed(pa.chunked_array([c for part in column.parts for c in part.chunks], first))
@@ -71,11 +77,13 @@ class Reading:
         if text is None or not text[self.training].any():
             return self._numeric(column, numbers, text)
         self._refuse_dirty_numbers(column, numbers, text)
+        if self.finds_sentences and _are_sentences(_cells(column)[self.training]):
+            return _text(column)
         coded = column.labels()
         if self._names_in_training(coded) <= set(_FLAGS):
             return self._flags(column, coded)
         if self.as_written:
-            return Feature(_respelt(cells_as_text(column), self.known))
+            return Feature(_respelt(_cells(column), self.known))
         return Feature(self._categories(coded))
 
     def _typed(self, cells: pa.ChunkedArray) -> Feature:
@@ -134,7 +142,20 @@ class Reading:
         return pd.Categorical.from_codes(lookup[coded.codes], names)
 
 
-def cells_as_text(column: Column) -> pd.Series:
+def _text(column: Column) -> Feature:
+    return Feature(_cells(column).fillna("").astype(object))
+
+
+def _are_sentences(cells: pd.Series) -> bool:
+    """Says whether most of the filled cells differ, and most have several words. A date has no words."""
+    filled = cells.dropna().str.strip()
+    filled = filled[filled != ""]
+    sample = filled.iloc[:: len(filled) // _SAMPLE + 1].astype(object)
+    wordy = sample.str.count(_WORD) >= _SENTENCE
+    return bool(filled.nunique() > len(filled) / 2 and wordy.mean() > 0.5)
+
+
+def _cells(column: Column) -> pd.Series:
     texts = [part.cast(pa.large_string()).to_pandas() for part in column.parts]
     return pd.concat(texts, ignore_index=True)
 

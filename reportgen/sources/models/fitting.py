@@ -15,11 +15,12 @@ from reportgen.sources.dataset import Division, Rows
 from reportgen.stats.arrays import Array
 from reportgen.stats.folds import FOLDS
 
-from . import recipes, splits
+from . import recipes, searches, splits
+from .anatomy import reads_text
 from .classifiers import blamed
 from .features import Features, categories_in, with_categories
 from .numbering import Numbering, sorted_as_scikit_learn
-from .predicting import Fitted
+from .predicting import Fitted, Form, in_form
 from .weights import fit_weighted
 
 
@@ -46,6 +47,8 @@ class Fitter:
         assert test is not None and train is not None
         announce(f"Fitting {self.name}")
         evaluated, codes = self.features.take(test), natural_codes(self.rows)
+        if self.recipe:
+            self.notes += recipes.notes(evaluated)
         with blamed(self.where, "could not be fitted", self.notes, self._advice()):
             fitted = self._fit(train)
         with blamed(self.where, "could not predict", self.notes, self._advice()):
@@ -68,11 +71,22 @@ class Fitter:
             inner = splits.folds(codes[train], group, count, True, self.config.seed, where)
             return self._out_of_fold(train, Coded(inner, [str(number + 1) for number in range(FOLDS)]))
 
-        description, features = type(self.classifier).__name__, list(evaluated.columns)
-        run = ModelRun(
-            self.name, "fitted", output, description, features, training, folds, tuning, surface, self.notes
+        columns = list(evaluated.columns)
+        return ModelRun(
+            self.name,
+            "fitted",
+            output,
+            type(self.classifier).__name__,
+            columns,
+            training,
+            folds,
+            tuning,
+            surface,
+            self.notes,
+            parameters=searches.chosen(fitted.classifier, self._numbering(fitted.positions)),
+            shuffled=fitted.shuffler(evaluated, columns, self.where),
+            reference=replace(tuning(), fold=None) if earlier is train else reference,
         )
-        return replace(run, reference=replace(tuning(), fold=None) if earlier is train else reference)
 
     def _out_of_fold(self, rows: Array, fold: Coded) -> Sample:
         outputs = []
@@ -100,20 +114,21 @@ class Fitter:
         if self.recipe:
             rows = recipes.rows_to_fit(self.recipe, rows, truth[rows])
         frame, model = self.features.take(rows), clone(self.classifier)
-        Numbering([classes[position] for position in positions], classes, self.where).rewrite(model)
+        self._numbering(positions).rewrite(model)
         # A recipe's encoder learns the categories itself, and tells an unseen one from an empty cell.
         categories = {} if self.recipe else categories_in(frame)
         if self.recipe:
             model = recipes.with_preprocessing(self.recipe, model, frame)
         number = np.zeros(len(classes), int)
         number[positions] = np.arange(len(positions))
-        given, labels = with_categories(frame, categories), number[truth[rows]]
+        form: Form = "texts" if reads_text(self.classifier) else "table"
+        given, labels = in_form(with_categories(frame, categories), form), number[truth[rows]]
         if (weight := self.rows.design.weight) is None:
             model.fit(given, labels)
         else:
             for name in fit_weighted(model, given, labels, weight[rows] / weight[rows].mean()):
                 self._note(f"{name} could not be given the weights, so it was fitted without them.")
-        return Fitted(model, positions, len(classes), categories=categories)
+        return Fitted(model, positions, len(classes), form, categories)
 
     def _class_order(self, truth: Array) -> Array:
         """Returns the report's class for each number that the estimator sees. The positive one is 1.
@@ -129,6 +144,10 @@ class Fitter:
             return present
         position = {classes[code]: code for code in present}
         return np.array([position[label] for label in sorted_as_scikit_learn(list(position))])
+
+    def _numbering(self, positions: Array) -> Numbering:
+        classes = self.rows.classes.labels
+        return Numbering([classes[position] for position in positions], classes, self.where)
 
     def _note(self, note: str) -> None:
         if note not in self.notes:

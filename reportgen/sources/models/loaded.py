@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import IMPLIED_PAIRS, folded, implied_pair
-from reportgen.predictions import Coded, Output
+from reportgen.predictions import Answers, Coded, Output
 from reportgen.sources.classes import Classes, Seen, read_labels, seen_in
 from reportgen.sources.gaps import Gap, take
 from reportgen.sources.roles import ModelColumns
@@ -15,11 +15,15 @@ from reportgen.sources.tables.column import Column, TooManyLabelsError
 from reportgen.stats.arrays import Array
 
 from . import scores
+from .answers import among_classes
 from .renaming import Renaming
 
 
 class Loaded:
-    """Every cell is parsed and checked at once. `order` is the model's row for each row of the dataset."""
+    """Every cell is parsed and checked at once.
+
+    With `invalid`, an answer outside `valid` is wrong. `order` is the model's row for each of the dataset's.
+    """
 
     def __init__(
         self,
@@ -27,6 +31,7 @@ class Loaded:
         index: int,
         names: ModelColumns,
         columns: dict[str, Column],
+        valid: list[str],
         order: Array | None = None,
     ) -> None:
         self.model, self.where = config.all_models[index], config.where(*config.model_key(index))
@@ -41,19 +46,26 @@ class Loaded:
         }
         self._flags = {name: read_flags(columns[name]) for name in names.predictions.values()}
         self._predicted: Coded | None = None
-        empty = {name: np.isnan(values) for name, values in self._numbers.items() if np.isnan(values.sum())}
-        empty |= {name: flags < 0 for name, flags in self._flags.items()}
-        if names.prediction:
+        empty = {name: flags < 0 for name, flags in self._flags.items()}
+        if names.prediction and self.model.invalid:
+            self._predicted = among_classes(renaming.column(columns[names.prediction].labels()), valid)
+            self._fill_in(self._predicted.codes < 0)
+        elif names.prediction:
             declared, advice = config.dataset.classes or (), "Probabilities go under score, not prediction."
             self._predicted = renaming.column(read_labels(columns[names.prediction], declared, advice))
             empty[names.prediction] = self._predicted.codes < 0
+        unscored = {
+            name: np.isnan(values) for name, values in self._numbers.items() if np.isnan(values.sum())
+        }
         self.gaps = [
-            Gap(columns[name], "prediction", cells, order) for name, cells in empty.items() if cells.any()
+            Gap(columns[name], "prediction", cells, order)
+            for name, cells in (unscored | empty).items()
+            if cells.any()
         ]
 
     def seen(self, rows: Array | None) -> list[Seen]:
         found = []
-        if self.names.prediction and self._predicted:
+        if self.names.prediction and self._predicted and not self.model.invalid:
             found.append(seen_in(self.columns[self.names.prediction], self._predicted, self._own(rows)))
         if by_class := self.names.scores:
             found.append(
@@ -85,6 +97,13 @@ class Loaded:
         scores.check_sums(matrix, scale, [self.columns[name] for name in ordered])
         return scores.from_class_scores(take(matrix, own), scale, predicted)
 
+    def answers(self, rows: Array | None) -> Answers | None:
+        """Returns a function that gives the cells of `prediction`, by their position among `rows`."""
+        if not self.names.prediction:
+            return None
+        column, own = self.columns[self.names.prediction], self._own(rows)
+        return lambda chosen: [column.cell(row) for row in (chosen if own is None else own[chosen]).tolist()]
+
     def multilabel_output(self, labels: list[str], rows: Array | None) -> Output:
         spelling = {folded(label): label for label in labels} | {label: label for label in labels}
 
@@ -99,6 +118,16 @@ class Loaded:
         flags = matrix(self.names.predictions, self._flags, "prediction")
         numbers = matrix(self.names.scores, self._numbers, "score")
         return Output(None if flags is None else flags > 0, numbers, scale=self.model.scale)
+
+    def _fill_in(self, invalid: Array) -> None:
+        """An invalid answer may come without scores. It then has no confidence, and favours no class."""
+        scale = self.model.scale
+        if not (self._numbers and scale.calibrated):
+            return
+        lacking = invalid & np.logical_or.reduce([np.isnan(values) for values in self._numbers.values()])
+        even = scores.even_odds(scale, max(2, len(self._numbers)))
+        for values in self._numbers.values():
+            values[lacking] = scores.no_confidence(scale) if self.names.confidence else even
 
     def _ordered(self, by_class: dict[str, str], labels: list[str], columns: int, what: str) -> list[str]:
         if lacking := [label for label in labels if label not in by_class]:

@@ -12,6 +12,10 @@ from reportgen.sources.classes import match
 
 from .anatomy import grids, parts
 
+_BY_CLASS = ("class_weight", "sampling_strategy")
+_ONE_CLASS = ("constant", "pos_label")
+_IN_CLASS_ORDER = ("priors", "class_prior")
+
 
 def sorted_as_scikit_learn(labels: list[str]) -> list[str]:
     numeric = all(as_number(label) is not None for label in labels)
@@ -42,6 +46,16 @@ class Numbering:
                     if isinstance(values, list | tuple):
                         grid[key] = [self._value(key.split("__")[-1], value) for value in values]
 
+    def by_label(self, name: str, value: Any) -> Any:
+        """Returns a rewritten parameter's value in terms of the labels again."""
+        if name in _BY_CLASS and isinstance(value, dict):
+            return {self.labels[number]: amount for number, amount in value.items()}
+        if name in _ONE_CLASS and value is not None:
+            return self.labels[value]
+        if name in _IN_CLASS_ORDER and np.shape(value) == (len(self.labels),):
+            return dict(zip(self.labels, value))
+        return value
+
     def _check_frozen(self, frozen: list[Any]) -> None:
         for part in (part for part in frozen if hasattr(part, "classes_")):
             numbered = np.array_equal(part.classes_, np.arange(len(self.labels)))
@@ -55,15 +69,15 @@ class Numbering:
     def _value(self, name: str, value: Any) -> Any:
         if value is None:
             return None
-        if name in ("class_weight", "sampling_strategy") and isinstance(value, dict):
+        if name in _BY_CLASS and isinstance(value, dict):
             meant = {self._label(label, name): amount for label, amount in value.items()}
             return {number: meant[label] for number, label in enumerate(self.labels) if label in meant}
-        if name in ("constant", "pos_label"):
+        if name in _ONE_CLASS:
             return self.labels.index(self._label(value, name))
         if name == "labels" and np.ndim(value) == 1:
             meant = {self._label(label, name): None for label in value}
             return [self.labels.index(label) for label in meant if label in self.labels]
-        if name in ("priors", "class_prior") and np.shape(value) == (len(self.labels),):
+        if name in _IN_CLASS_ORDER and np.shape(value) == (len(self.labels),):
             by_label = dict(zip(sorted_as_scikit_learn(self.labels), value))
             return [by_label[label] for label in self.labels]
         return value

@@ -1,17 +1,19 @@
 """Asking a fitted classifier for its answers, in the report's class order."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
-from reportgen.predictions import Output, Surface
+from reportgen.errors import quoted
+from reportgen.predictions import Output, Shuffled, Surface
 from reportgen.stats.arrays import Array
 from reportgen.stats.scales import Scale
 
 from .anatomy import layers
+from .classifiers import blamed
 from .features import with_categories
 from .scores import ROUNDING, from_class_scores
 
@@ -20,18 +22,26 @@ _GRID = 160
 _SCATTERED = 600  # rows at most
 
 
+Form = Literal["table", "array", "texts"]  # in which a classifier takes its features
+
+
+def in_form(features: pd.DataFrame, form: Form) -> Any:
+    if form == "texts":
+        return features.iloc[:, 0]
+    return features if form == "table" else features.to_numpy()
+
+
 @dataclass
 class Fitted:
     classifier: Any
     positions: Array  # the report's class for each of its `classes_`
     classes: int
-    by_name: bool = True  # False for one that was fitted on a bare array
+    form: Form
     categories: dict[str, pd.Index] = field(default_factory=dict)  # by column: those that it was fitted on
 
     def output(self, features: pd.DataFrame) -> Output:
         classifier, inside = self.classifier, list(layers(self.classifier))
-        features = with_categories(features, self.categories)
-        given = features if self.by_name else features.to_numpy()
+        given = in_form(with_categories(features, self.categories), self.form)
         holds_threshold = any(isinstance(layer, _THRESHOLDED) for layer in inside)
         own = self._predicted(given) if holds_threshold else None
         if hasattr(classifier, "predict_proba"):
@@ -48,6 +58,17 @@ class Fitted:
             return Output(self._predicted(given))  # its columns stand for pairs of classes
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
         return from_class_scores(self._spread(margins, margins.min() - 1), Scale.RAW, self._predicted(given))
+
+    def shuffler(self, evaluated: pd.DataFrame, columns: list[str], where: str) -> Shuffled:
+        """`columns` are the report's names for those of `evaluated`, which the model may spell otherwise."""
+
+        def shuffled(column: str, rows: Array, donors: Array) -> Output:
+            position, frame = columns.index(column), evaluated.iloc[rows].reset_index(drop=True)
+            frame.isetitem(position, evaluated.iloc[donors, position].reset_index(drop=True))
+            with blamed(where, f"could not predict with {quoted(column)} shuffled"):
+                return self.output(frame)
+
+        return shuffled
 
     def surface(self, features: pd.DataFrame, truth: Array) -> Surface | None:
         """The answers over the plane, if there are just two numeric features."""

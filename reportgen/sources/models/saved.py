@@ -5,6 +5,8 @@ from typing import Any
 
 from reportgen.errors import ReportgenError, listed
 
+from .native import open_native
+
 # Plain data and pure functions that skops does not list. Trees are not: their indices go unchecked.
 _TRUSTED = {"numpy.dtype"}
 _TRUSTED |= {"sklearn.calibration._CalibratedClassifier", "sklearn.calibration._SigmoidCalibration"}
@@ -29,7 +31,12 @@ def open_model(path: Path, trust: bool, where: str) -> Any:
             )
         return io.load(path, trusted=unknown)
     if suffix not in (".joblib", ".pkl", ".pickle"):
-        raise ReportgenError(f"{where}: a saved model is a .skops, .joblib or .pkl file, not {path.name}.")
+        if (model := open_native(path, where)) is not None:
+            return model
+        raise ReportgenError(
+            f"{where}: {path.name} is not a saved model that reportgen reads. Those are .skops, .joblib and "
+            ".pkl files, XGBoost's .json and .ubj, and LightGBM's text."
+        )
     if not trust:
         raise ReportgenError(
             f"{where}: opening {path.name} can run any code. If you trust its source, run with "

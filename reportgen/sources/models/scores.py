@@ -9,6 +9,7 @@ from reportgen.stats.arrays import Array
 from reportgen.stats.scales import Scale, softmax_logits
 
 _TELLING_ROWS = 10
+_SURELY_NOT = -40.0  # a logit whose probability rounds to 0 beside 1
 ROUNDING = 1e-3  # by which a probability may lie outside 0 to 1
 _SUM_ROUNDING = 0.011  # by which a row's sum may miss 1 whatever its digits, as half-precision outputs do
 
@@ -75,7 +76,10 @@ def from_class_scores(scores: Array, scale: Scale, predicted: Array | None) -> O
         predicted = first_highest(scores)
     if scale is Scale.LOGIT:
         scores = softmax_logits(scores)
-    confidence = scores[predicted, np.arange(len(predicted))] if scale.calibrated else None
+    if not scale.calibrated:
+        return Output(predicted, scores, scale=scale)
+    confidence = scores[predicted, np.arange(len(predicted))]
+    confidence[predicted < 0] = no_confidence(scale)
     return Output(predicted, scores, confidence, scale)
 
 
@@ -93,6 +97,7 @@ def from_confidence(confidence: Array, scale: Scale, predicted: Array, classes: 
     digits = np.finfo(confidence.dtype).precision - 2 * (scale is Scale.PERCENT)
     other = whole - confidence.astype(float)
     other = other if scale is Scale.LOGIT else other.round(digits)  # so that 1 - 0.9 is 0.1
+    other[predicted < 0] = even_odds(scale, 2)  # an invalid answer is for neither class
     return Output(
         predicted, np.where(predicted == 1, confidence, other.astype(confidence.dtype)), scale=scale
     )
@@ -105,3 +110,12 @@ def first_highest(scores: Array) -> Array:
         best[column > highest] = label
         np.maximum(highest, column, out=highest)
     return best
+
+
+def no_confidence(scale: Scale) -> float:
+    return _SURELY_NOT if scale is Scale.LOGIT else 0.0
+
+
+def even_odds(scale: Scale, classes: int) -> float:
+    """Returns the score that favours none of this many classes."""
+    return {Scale.PROBABILITY: 1 / classes, Scale.PERCENT: 100 / classes, Scale.LOGIT: 0.0}[scale]
