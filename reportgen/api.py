@@ -42,6 +42,13 @@ class Report:
         """Whether every gate passed; true where there are none."""
         return self._results["passed"]
 
+    @property
+    def metrics(self) -> dict[str, float]:
+        """The overall figures and the ends of their intervals, as `--metrics` writes them."""
+        from .flat_metrics import flat_metrics
+
+        return flat_metrics(self._results)
+
     def to_dict(self) -> dict[str, Any]:
         """The results, as `--json` writes them."""
         from .results import to_json

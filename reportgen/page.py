@@ -42,7 +42,7 @@ class Page:
             )
         )
 
-    def figures(self, paint: Painter = paint_all) -> dict[str, bytes]:
+    def figures(self, paint: Painter = paint_all, file_type: str = "png") -> dict[str, bytes]:
         """Each figure by its file name, with a title and a legend of its own."""
         view = self.view
         charts = [*self.charts, *(chart for section in self.sections for chart in section.exported(view))]
@@ -51,5 +51,5 @@ class Page:
             view.rows(view.results["rows"]),
             f"positive: {view.pos}" if view.binary else "",
         ]
-        images = paint([(chart, " · ".join(filter(None, about))) for chart in charts])
-        return {f"{chart.name}.png": image for chart, image in zip(charts, images)}
+        images = paint([(chart, " · ".join(filter(None, about)), file_type) for chart in charts])
+        return {f"{chart.name}.{file_type}": image for chart, image in zip(charts, images)}

@@ -1,7 +1,7 @@
 """From a config to results: the half of a run that does not draw."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,7 +25,11 @@ class Evaluation:
 
 
 def evaluation_of(
-    source: ConfigSource, data: Any = None, trust_pickle: bool = False, reference: Any = None
+    source: ConfigSource,
+    data: Any = None,
+    trust_pickle: bool = False,
+    reference: Any = None,
+    settings: Sequence[str] = (),
 ) -> Evaluation:
     # Imported here, so that the process that draws never pays for them.
     from .config import load_config
@@ -35,7 +39,7 @@ def evaluation_of(
     from .sources import load_predictions, release_memory
     from .sources.tables import files
 
-    config = load_config(source)
+    config = load_config(source, settings)
     omitted = omitted_by(config)
     if type(data).__module__.startswith("pyspark.sql"):
         from .sources.spark import load_from_spark

@@ -182,6 +182,7 @@ class Provenance(TypedDict):
     files: list[InputFile]
     versions: dict[str, str]
     seed: int
+    overridden: list[str]  # the keys that --set gave
     config: dict[str, Any]  # as the user wrote it
 
 

@@ -101,4 +101,5 @@ def _escaped(text: str) -> str:
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     text = re.sub(r"[\\`*_\[\]|~$#]|^[-+](?= )|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
     text = re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)  # which would open a numbered list
-    return text.replace("@", "@&#8203;")
+    # GitHub links a mention or an issue even when it is escaped, but not across a zero-width space.
+    return re.sub(r"(?i)@|(#|\bgh-)(?=\d)", r"\g<0>&#8203;", text)

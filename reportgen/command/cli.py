@@ -39,14 +39,30 @@ def commands() -> None:
 )
 @click.option("--json", metavar="FILE", help="Also write the results as JSON.")
 @click.option("--markdown", metavar="FILE", help="Also write a short summary for a pull request.")
-@click.option("--figures", metavar="DIR", help="Also write each figure as a PNG.")
+@click.option("--metrics", metavar="FILE", help="Also write the overall figures as flat JSON, for a tracker.")
+@click.option("--figures", metavar="DIR", help="Also write each figure as a file.")
+@click.option(
+    "--figure-format", type=click.Choice(["png", "svg", "pdf"]), help="For --figures.  [default: png]"
+)
+@click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Override a config value. Repeatable."
+)
 @click.option("--trust-pickle", is_flag=True, help="Open .pkl and .joblib models, which can run any code.")
 @click.option("-q", "--quiet", is_flag=True, help="Print only errors and failed gates.")
-def run(configs: tuple[Path, ...], trust_pickle: bool, quiet: bool, **wanted: str | None) -> int:
+def run(
+    configs: tuple[Path, ...],
+    settings: tuple[str, ...],
+    figure_format: str | None,
+    trust_pickle: bool,
+    quiet: bool,
+    **wanted: str | None,
+) -> int:
     """Write one report for each config. With several, the output options name folders."""
-    from .run import run
+    if figure_format and wanted["figures"] is None:
+        raise click.UsageError("--figure-format is for --figures, which is not given. Add --figures DIR.")
+    from .run import Options, run
 
-    return run(configs, wanted, trust_pickle, quiet)
+    return run(configs, wanted, Options(settings, figure_format or "png", trust_pickle, quiet))
 
 
 @commands.command()

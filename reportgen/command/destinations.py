@@ -8,7 +8,7 @@ from pathlib import Path
 from reportgen.errors import ReportgenError
 from reportgen.outputs import is_stream
 
-_SUFFIXES = {"page": ".html", "json": ".json", "markdown": ".md", "figures": ""}
+_SUFFIXES = {"page": ".html", "json": ".json", "markdown": ".md", "metrics": ".metrics.json", "figures": ""}
 
 Paths = dict[str, Path]  # by kind of output
 

@@ -1,5 +1,6 @@
 """`reportgen run`. A child process reads and measures while this one gets ready to draw."""
 
+import json
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy  # noqa: F401  (imported once, before the fork, for both processes)
 
 from reportgen import progress
-from reportgen.errors import DONE, GATE_FAILED
+from reportgen.errors import DONE, GATE_FAILED, ReportgenError
 from reportgen.outputs import refuse_inputs, remove_all, write_all
 from reportgen.pipeline import Evaluation, evaluation_of
 
@@ -24,12 +25,21 @@ if TYPE_CHECKING:
     from .terminal import ProgressDisplay
 
 
-def run(configs: Sequence[Path], wanted: dict[str, str | None], trust_pickle: bool, quiet: bool) -> int:
+@dataclass(frozen=True)
+class Options:
+    settings: Sequence[str]
+    figure_format: str
+    trust_pickle: bool
+    quiet: bool
+
+
+def run(configs: Sequence[Path], wanted: dict[str, str | None], options: Options) -> int:
     """`wanted` holds the path given for each kind of output. Returns the worst exit status."""
+    _refuse_missing(configs)
     outputs = destinations(configs, wanted)
-    runner, waiting, worst = _Runner(quiet, len(outputs) > 1, set(outputs)), list(outputs), DONE
+    runner, waiting, worst = _Runner(options, len(outputs) > 1, set(outputs)), list(outputs), DONE
     while waiting:  # a config that takes the child down leaves the rest to a new one
-        with Child(_evaluate_each, waiting, trust_pickle) as evaluator:
+        with Child(_evaluate_each, waiting, options) as evaluator:
             from reportgen.page import import_views
             from reportgen.render import painter  # noqa: F401  (the slowest imports, while the child works)
 
@@ -41,9 +51,17 @@ def run(configs: Sequence[Path], wanted: dict[str, str | None], trust_pickle: bo
     return worst
 
 
+def _refuse_missing(configs: Sequence[Path]) -> None:
+    """Before any work, so that a mistyped name does not wait for the configs ahead of it."""
+    if missing := [config for config in configs if not os.path.exists(config) or os.path.isdir(config)]:
+        raise ReportgenError(
+            "\n".join(f"{config}: there is no such config file. Check the path." for config in missing)
+        )
+
+
 @dataclass
 class _Runner:
-    quiet: bool
+    options: Options
     several: bool
     inputs: set[Path]
 
@@ -62,22 +80,22 @@ class _Runner:
             message, status = explained(error)
             complain(message)
             return status
-        if not self.quiet:
+        if not self.options.quiet:
             say(summaries.terminal(evaluation))
         for line in summaries.failed_gates(evaluation.results):
             complain(line)
-        if not self.quiet:
+        if not self.options.quiet:
             say(f"\nReport: {paths['page']}" + "\n" * self.several)
         return DONE if evaluation.results["passed"] else GATE_FAILED
 
     def _write(self, evaluator: Child, paths: Paths) -> Evaluation:
         from .terminal import ProgressDisplay
 
-        with closing(ProgressDisplay(self.quiet)) as display:
+        with closing(ProgressDisplay(self.options.quiet)) as display:
             evaluation = self._next(evaluator, display)
             self.inputs.update(evaluation.inputs)
             display.show("Drawing the page")
-            contents = _contents(evaluation, paths)
+            contents = _contents(evaluation, paths, self.options.figure_format)
         refuse_inputs(contents, self.inputs)
         write_all(contents)
         if "figures" in paths:
@@ -99,7 +117,7 @@ class _Runner:
                     step = message
 
 
-def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
+def _evaluate_each(send: Send, configs: list[Path], options: Options) -> None:
     """Sends the files that must not be replaced, then for each config its steps and its outcome."""
     progress.listener.set(lambda *step: send(step))
     if len(configs) > 1:
@@ -108,17 +126,18 @@ def _evaluate_each(send: Send, configs: list[Path], trust_pickle: bool) -> None:
 
         for config in filter(os.path.isfile, configs):
             with suppress(Exception):  # it is reported in its turn
-                for path in inputs(load_config(config)):
+                for path in inputs(load_config(config, options.settings)):
                     send(path)
     for config in configs:
         try:
-            send(evaluation_of(config, trust_pickle=trust_pickle))
+            send(evaluation_of(config, trust_pickle=options.trust_pickle, settings=options.settings))
         except Exception as error:
             send(portable(error))
 
 
-def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
+def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[Path, str | bytes]:
     from reportgen import summaries
+    from reportgen.flat_metrics import flat_metrics
     from reportgen.page import Page
     from reportgen.results import to_json
 
@@ -131,9 +150,10 @@ def _contents(evaluation: Evaluation, paths: Paths) -> dict[Path, str | bytes]:
     writers: dict[str, Callable[..., str]] = {
         "json": lambda e: to_json(e.results),
         "markdown": summaries.markdown,
+        "metrics": lambda e: json.dumps(flat_metrics(e.results), indent=2) + "\n",
     }
     contents |= {paths[kind]: write(evaluation) for kind, write in writers.items() if kind in paths}
     if "figures" in paths:
-        for name, image in page.figures(paint_on_all_cores).items():
+        for name, image in page.figures(paint_on_all_cores, figure_format).items():
             contents[paths["figures"] / name] = figure_files.sealed(name, image)
     return contents

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.config import Config
+from reportgen.config.origin import dotted
 from reportgen.predictions import Predictions
 from reportgen.results import Provenance
 from reportgen.version import VERSION
@@ -43,6 +44,7 @@ def provenance(config: Config, predictions: Predictions) -> Provenance:
         ],
         "versions": {"reportgen": VERSION, "python": platform.python_version(), **versions},
         "seed": config.seed,
+        "overridden": list(dict.fromkeys(map(dotted, config.origin.overridden))),
         "config": _plain(config.model_dump(by_alias=True, exclude_unset=True), False),
     }
 

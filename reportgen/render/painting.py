@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 
 from .chart import Chart
 
-Job = tuple[Chart, str | None]  # what `painter.paint` takes
-
-
+# What `painter.paint` takes: a chart for the page, or one to export with its heading and file type.
+Job = tuple[Chart, None] | tuple[Chart, str, str]
 Painter = Callable[[Sequence[Job]], list[bytes]]
 
 

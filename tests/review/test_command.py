@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,7 @@ def test_a_failed_gate_exits_1_with_every_output_and_says_by_how_much(tmp_path):
     [
         (["run"], "CONFIG"),
         (["run", "c.yaml", "--jsn", "x"], "--json"),
+        (["run", "c.yaml", "--figure-format", "svg"], "Add --figures"),
         (["run", "absent.yaml"], "absent.yaml"),
         (["run", "bad.yaml", "-o", "r.html"], "bad.yaml, line 5, gates[0]"),
         (["run", "c.yaml", "-o", "r.html", "--json", "c.csv"], "one of the inputs"),
@@ -259,3 +261,32 @@ def test_markdown_keeps_a_name_as_text(text):
 def test_control_characters_do_not_reach_the_terminal():
     shown = repr(report(calibrated(50), title="a\x1b[2Jb\x07"))
     assert shown.startswith("a[2Jb\n")
+
+
+def test_a_missing_config_among_several_stops_the_run_before_any_work(tmp_path):
+    project(tmp_path / "c.yaml")
+    done = command("run", "c.yaml", "absent.yaml", "gone.yaml", cwd=tmp_path)
+    assert done.returncode == 2 and "absent.yaml" in done.stderr and "gone.yaml" in done.stderr
+    assert not (tmp_path / "reports").exists()
+
+
+@pytest.mark.parametrize("file_type", ["svg", "pdf"])
+def test_vector_figures_repeat_byte_for_byte_and_take_the_place_of_earlier_ones(tmp_path, file_type):
+    project(tmp_path / "c.yaml")
+    command("run", "c.yaml", "--figures", "1", "-o", "png.html", cwd=tmp_path)
+    expected = [name.replace(".png", f".{file_type}") for name in names(tmp_path / "1")]
+    for run in "12":
+        environment = os.environ | {"PYTHONHASHSEED": run, "SOURCE_DATE_EPOCH": run * 9}
+        arguments = "--figures", run, "--figure-format", file_type, "-o", "r.html"
+        done = command("run", "c.yaml", *arguments, "-q", cwd=tmp_path, env=environment)
+        assert (done.returncode, done.stderr) == (0, "")
+    assert names(tmp_path / "1") == expected != []
+    assert all((tmp_path / "1" / n).read_bytes() == (tmp_path / "2" / n).read_bytes() for n in expected)
+    assert (tmp_path / "r.html").read_bytes() == (tmp_path / "png.html").read_bytes()
+
+
+def test_markdown_links_no_issue():
+    written = report(calibrated(50), title="Fix #12, gh-7 and team/repo#3").to_markdown()
+    heading = MarkdownIt().render(written).splitlines()[0]
+    assert heading.replace("\u200b", "") == "<h2>Fix #12, gh-7 and team/repo#3</h2>"
+    assert not re.search(r"#\d|gh-\d", heading)

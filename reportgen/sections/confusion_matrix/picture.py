@@ -33,14 +33,9 @@ def matrix_chart(view: View, model: ModelResults) -> Chart:
         Series([], [], f"{share:.0%} of the row", tint(ACCENT, share**0.5), None, "s") for share in _KEY
     ]
     if size <= TABLE_CLASSES:
-        numbers = [str(number + 1) for number in range(size)]
-        chart.x = Axis("Predicted class, numbered as the rows", -0.5, size - 0.5, names=numbers)
-        chart.y = Axis(
-            "Actual class",
-            size - 0.5,
-            -0.5,
-            names=[f"{n} {text}" for n, text in zip(numbers, view.names.values())],
-        )
+        names = list(view.names.values())
+        chart.x = Axis("Predicted class", -0.5, size - 0.5, names=names)
+        chart.y = Axis("Actual class", size - 0.5, -0.5, names=names)
         chart.left, chart.height = 165, max(chart.height, 60 + 17 * size)
         if max(len(w.count(cell)) for cell in matrix.ravel()) * size <= 40:
             chart.series = []

@@ -27,6 +27,8 @@ def show(view: View) -> Methods:
         facts["Definitions"] = definitions
     versions = ", ".join(f"{name} {version}" for name, version in origin["versions"].items())
     facts["Made with"] = f"{versions}, seed {origin['seed']}."
+    if overridden := origin.get("overridden"):
+        facts["Set on the command line"] = f"{w.joined(overridden, 30)}, as in the config below."
     hashes = [("Config", origin["config_sha256"])]
     hashes += [
         (f"{w.capital(file['role'])}: {w.isolated(file['name'])}", file["sha256"]) for file in origin["files"]
