@@ -24,6 +24,7 @@ from reportgen.results import (
     Results,
 )
 from reportgen.stats.arrays import Array, sums
+from reportgen.stats.forecasts import Forecast, forecast
 from reportgen.stats.intervals import Estimate
 from reportgen.vocabulary import Vocabulary
 
@@ -54,6 +55,22 @@ class ReviewedModel(Assessment):
     @cached_property
     def results(self) -> ModelResults:
         return model_results(self.run, self, self.classes)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """What its output promised and what came true, from which parts of the rows may depart."""
+        sample, output = self.sample, self.sample.output
+        found = forecast(
+            sample.truth,
+            self.decisions().predicted,
+            sample.design,
+            output.scores,
+            output.confidence,
+            output.scale,
+        )
+        if self.run.source != "fitted":
+            return found
+        return found.fitted_on((self.run.training or sample).design.rows)
 
     def parts(self, partition: Partition) -> dict[str, PartResults]:
         """Its figures in each part, which are measured once however many sections ask."""
