@@ -12,7 +12,7 @@ from reportgen.evaluation.baseline import Baseline
 from reportgen.evaluation.measures import Decisions, Scores, Setting
 from reportgen.evaluation.thresholds import Point
 from reportgen.predictions import Output, Sample
-from reportgen.sections.slices.measure import tested_shares, weaknesses
+from reportgen.sections.slices.shortfalls import tested_shares, weaknesses
 from reportgen.stats.arrays import logit, members, sigmoid
 from reportgen.stats.calibration import binary_losses
 from reportgen.stats.catalogue import METRICS, formulas, in_table, named

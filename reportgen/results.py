@@ -63,6 +63,16 @@ class PartResults(TypedDict):
     cross_fitted: NotRequired[Metrics]
 
 
+class FaultResults(TypedDict):
+    """How a slice or a segment departs from the rest."""
+
+    kind: str
+    expected: float
+    offset: float
+    slope: Number
+    p: float
+
+
 class ClassResults(Measurement):
     support: float
 

@@ -65,6 +65,7 @@ SECTIONS = [
     Section("classes", "Classes and averages"),
     Section("stability", "Stability"),
     Section("slices", "Slices"),
+    Section("segments", "Segments"),
     Section("mistakes", "Mistakes"),
     Section("methods", "Methods and provenance"),
 ]

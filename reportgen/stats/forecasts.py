@@ -71,6 +71,13 @@ class Forecast:
         return Levels(level.astype(index_type(len(mass)))[self.cell], mass, rate)
 
     @property
+    def information(self) -> float:
+        """About how much the rows can say of an offset. Rare mistakes count as 5%, which would be noticed."""
+        rate = float(self.levels.mass @ self.levels.rate) / self.design.total
+        rate = max(rate, 0.05) if self.about == "mistakes" else rate
+        return self.design.effective_rows * rate * (1 - rate) / self.fitting_effect
+
+    @property
     def expected(self) -> Array:
         """Each row's probability of the outcome, after recalibration."""
         return np.asarray(self.levels.rate[self.levels.of_row])

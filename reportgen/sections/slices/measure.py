@@ -1,34 +1,56 @@
-"""The figures within each slice, and which slices are surely weaker than the rest."""
+"""The figures within each slice, and the slices in which the scores do not mean what they do elsewhere."""
+
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
 
 from reportgen import wording as w
-from reportgen.checks import ALPHA, NOTICEABLE, Answer, clear, not_checked, raised
-from reportgen.evaluation.measures import Decisions
+from reportgen.checks import NOTICEABLE, Answer, clear, not_checked, raised, unsure
+from reportgen.evaluation.faults import fault_results, worded
 from reportgen.evaluation.partitions import POOL, Partition
 from reportgen.evaluation.review import Review, ReviewedModel
-from reportgen.stats.catalogue import METRICS, named
-from reportgen.stats.design import Design
-from reportgen.stats.differences import Share, shortfall
-from reportgen.stats.distributions import holm
+from reportgen.stats.arrays import index_type
+from reportgen.stats.catalogue import METRICS
+from reportgen.stats.departures import Departure, faulty_parts
 
-from . import WEAK_SLICE, Slice, Sliced, Weakness
+from . import WEAK_SLICE, BinnedColumns, Slice, Sliced
+from .shortfalls import tested_shares, weaknesses
+
+_ALPHA = 0.007  # over all models and slices
+_TELLING = 10  # the information at which odds that are off threefold would usually be found
+
+Slices = dict[str, dict[str, Slice]]
+
+
+class _Faulty(NamedTuple):
+    entry: str
+    label: str
+    departure: Departure
 
 
 def measure(review: Review) -> None:
+    sliced = {column for partition in review.slicings.values() for column in partition.columns}
+    if binned := [column for column in review.predictions.binned if column in sliced]:
+        review.record(BinnedColumns(binned_columns=binned))
     for model in review.models:
         if not review.slicings:
             review.answer(WEAK_SLICE, model, not_checked("Name columns under slices."))
             continue
-        slices = _slices(model, review.slicings)
+        slices, faults = _slices(model, review.slicings), _faults(review, model)
+        for entry, label, departure in faults:
+            slices[entry][label]["fault"] = fault_results(departure)
         model.record(Sliced(slices=slices))
-        review.answer(WEAK_SLICE, model, _weak_slice(slices))
+        answer = _alarm(review, model, slices, faults) if faults else _no_fault(review, model, slices)
+        review.answer(WEAK_SLICE, model, answer)
 
 
-def _slices(model: ReviewedModel, slicings: dict[str, Partition]) -> dict[str, dict[str, Slice]]:
-    found: dict[str, dict[str, Slice]] = {}
+def _slices(model: ReviewedModel, slicings: dict[str, Partition]) -> Slices:
+    found: Slices = {}
     entries: list[Slice] = []
     parts = []
     for name, partition in slicings.items():
-        found[name] = {label: {**part, "weak": []} for label, part in model.parts(partition).items()}
+        found[name] = {label: Slice(**part, weak=[]) for label, part in model.parts(partition).items()}
         if len(partition.parts) > 1:
             entries += found[name].values()
             parts += [tested_shares(model.take(rows).decisions()) for rows in partition.parts.values()]
@@ -39,53 +61,66 @@ def _slices(model: ReviewedModel, slicings: dict[str, Partition]) -> dict[str, d
     return found
 
 
-def tested_shares(decisions: Decisions) -> dict[str, Share]:
-    """With two classes each is tested alone, so that a slice's class mix is no fault."""
-    if decisions.setting.task != "binary":
-        return {"accuracy": Share.of(decisions.metrics["accuracy"], decisions.sample.design.total)}
-    tn, fp, fn, tp = decisions.outcomes.counts[:, 1]
-    estimates = decisions.outcomes.per_class(named("recall specificity"), only=1)[0]
-    return {name: Share.of(e, mass) for (name, e), mass in zip(estimates.items(), (tp + fn, tn + fp))}
+def _compared(review: Review) -> dict[str, Partition]:
+    return {entry: partition for entry, partition in review.slicings.items() if len(partition.parts) > 1}
 
 
-def weaknesses(
-    parts: list[dict[str, Share]], whole: dict[str, Share], design: Design
-) -> list[tuple[int, Weakness]]:
-    """The shortfalls that survive Holm's adjustment over all parts, each with its part's position."""
-    tests = [
-        (index, metric, *test)
-        for index, part in enumerate(parts)
-        for metric, share in part.items()
-        if (test := shortfall(share, whole[metric], design))
+def _faults(review: Review, model: ReviewedModel) -> list[_Faulty]:
+    found, compared = [], _compared(review)
+    for entry, partition in compared.items():
+        labels = list(partition.parts)
+        parts = len(labels) + (partition.withheld > 0)
+        part = np.full(model.sample.design.size, len(labels), index_type(parts))
+        for number, rows in enumerate(partition.parts.values()):
+            part[rows] = number
+        alpha = _ALPHA / len(review.models) / len(compared)
+        faulty = faulty_parts(model.forecast, part, parts, alpha, eligible=np.arange(parts) < len(labels))
+        found += [_Faulty(entry, labels[number], departure) for number, departure in faulty.items()]
+    return sorted(found, key=lambda fault: -fault.departure.deviance)
+
+
+def _place(entry: str, label: str) -> str:
+    return f"{w.isolated(entry)} is {w.named(label)}"
+
+
+def _alarm(
+    review: Review, model: ReviewedModel, slices: Slices, faults: list[_Faulty]
+) -> Answer[list[tuple[str, str]]]:
+    entry, label, departure = faults[0]
+    what, action = worded(review.words, model, slices[entry][label], departure)
+    text = f"Where {_place(entry, label)} ({review.words.rows(slices[entry][label]['rows'])}), {what}."
+    if more := len(faults) - 1:
+        text += f" {w.plural(more, 'other slice is', 'other slices are')} at fault too."
+    columns = dict.fromkeys(column for fault in faults for column in review.slicings[fault.entry].columns)
+    return raised([(fault.entry, fault.label) for fault in faults], "alarm", text, action, list(columns))
+
+
+def _no_fault(review: Review, model: ReviewedModel, slices: Slices) -> Answer[list[tuple[str, str]]]:
+    """The widest gap in a figure is still worth a note, since people in that slice are served less well."""
+    if not (compared := _compared(review)):
+        return not_checked("Slice by a column with two or more common values.", [])
+    gaps = [
+        (rest - (part["metrics"][name]["value"] or 0), entry, label, name, rest, whose)
+        for entry in compared
+        for label, part in slices[entry].items()
+        for name, rest, whose in _lower_figures(review, model, part)
     ]
-    return [
-        (index, {"metric": metric, "rest": rest, "p_holm": adjusted})
-        for (index, metric, rest, _), adjusted in zip(tests, holm([p for *_, p in tests]))
-        if adjusted <= 1 - design.level
-    ]
+    if gaps:
+        _, entry, label, name, rest, whose = max(gaps)
+        own, other = w.against(name, slices[entry][label]["metrics"][name], rest)
+        text = f"{METRICS[name].title} is {own} where {_place(entry, label)}, against {other} {whose}."
+        action = "A sound model can show such a gap where slices differ; decide whether it is acceptable."
+        return raised([], "note", text, action, compared[entry].columns)
+    size = model.sample.design.size
+    share = median(len(rows) / size for partition in compared.values() for rows in partition.parts.values())
+    return clear([]) if model.forecast.information * share * (1 - share) >= _TELLING else unsure([])
 
 
-def _weak_slice(slicings: dict[str, dict[str, Slice]]) -> Answer[list[tuple[str, str]]]:
-    """The evidence is each weak slice, by its entry and its value."""
-    weak, places = [], []
-    for column, slices in slicings.items():
-        for label, entry in slices.items():
-            places += [(column, label)] if entry["weak"] else []
-            for test in entry["weak"]:
-                name, own = test["metric"], entry["metrics"][test["metric"]]
-                gap = test["rest"] - (own["value"] or 0)
-                text = (
-                    f"{METRICS[name].title} is {w.value(name, own)} where {column} is {w.named(label)}, "
-                    f"against {w.value(name, own | {'value': test['rest']})} in the rest."
-                )
-                weak.append((gap >= NOTICEABLE and test["p_holm"] <= ALPHA, gap, text))
-    if not weak:
-        return clear(places)
-    alarming, _, text = max(weak)
-    if more := len(weak) - 1:
-        text += (
-            f" {w.plural(more, 'other shortfall', 'other shortfalls')} in a slice "
-            f"{'is' if more == 1 else 'are'} beyond chance too."
-        )
-    action = "Decide whether that is acceptable for those rows, or mend it before release."
-    return raised(places, "alarm" if alarming else "note", text, action)
+def _lower_figures(review: Review, model: ReviewedModel, part: Slice) -> list[tuple[str, float, str]]:
+    """Each metric that is surely lower in a slice, the figure that it falls short of, and whose that is."""
+    found = [(weakness["metric"], weakness["rest"], "in the rest") for weakness in part["weak"]]
+    auc = review.words.auc
+    own, overall = part["metrics"].get(auc), model.results["metrics"].get(auc)
+    if own and overall and (high := own.get("high")) and high + NOTICEABLE < (overall.get("low") or 0):
+        found.append((auc, overall["value"] or 0, f"on all {review.words.row_plural}"))
+    return found

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen import wording as w
-from reportgen.render import table as t
 from reportgen.render.chart import Axis, Chart, reference
 from reportgen.render.dot_charts import add_dots, dot_plot
-from reportgen.render.parts import PartRow, parts_table
+from reportgen.render.parts import PartRow, marked, parts_table
 from reportgen.render.table import Table
 from reportgen.render.view import Shown, View
 from reportgen.stats.catalogue import METRICS
 
-from . import WEAK_SLICE, SlicedModel
+from . import WEAK_SLICE, BinnedColumns, Slice, SlicedModel
 
 _SLICE_ROWS = 40  # of one model in one table
 _SLICES_DRAWN = 40
@@ -22,40 +21,70 @@ def show(view: View) -> Shown | None:
     if not (models := view.having(SlicedModel)):
         return None
     return Shown(
-        lead=view.lead(_lead, models), tables=[_table(view, models, column) for column in models[0]["slices"]]
+        lead=view.lead(_lead, models),
+        tables=[_table(view, models, column) for column in models[0]["slices"]],
+        notes=_notes(view),
     )
 
 
 def _lead(view: View, model: SlicedModel) -> str:
-    if text := view.answer(WEAK_SLICE, model).text:
-        return text
-    count = sum(bool(entry["metrics"]) for slices in model["slices"].values() for entry in slices.values())
-    if count <= len(model["slices"]):
+    answer = view.answer(WEAK_SLICE, model)
+    if answer.status == "not_checked":
         return f"The {view.row_plural} do not make two slices, so there is nothing to compare."
-    return (
-        f"{'Neither slice' if count == 2 else f'None of the {count:,} slices'} falls below the rest by "
-        "more than "
-        "chance would explain."
-    )
+    if answer.evidence:
+        return answer.text
+    count = sum(bool(entry["metrics"]) for slices in model["slices"].values() for entry in slices.values())
+    none = f"{'Neither slice' if count == 2 else f'None of the {count:,} slices'} shows a fault"
+    if answer.status == "unsure":
+        return f"{none}, but with so few {view.row_plural} only a gross one would show."
+    return f"{none}. {answer.text} {answer.action}" if answer.text else f"{none}."
+
+
+def _notes(view: View) -> list[str]:
+    notes = []
+    if binned := view.recorded(BinnedColumns):
+        names = binned["binned_columns"]
+        notes.append(
+            f"Most values of {w.joined(map(w.named, names))} are too rare to be slices, so "
+            f"{'it is' if len(names) == 1 else 'each is'} cut into bins of about equal size; bins sets "
+            "other edges."
+        )
+    scored = any(model["scale"] for model in view.models)
+    fault = "the same scores mean something else" if scored else "the same classes get more wrong answers"
+    return [
+        *notes,
+        f"Each dot has its {view.level} interval, and the upright line is the figure for all "
+        f"{view.row_plural}.",
+        f"A slice is marked where {fault} there than in the rest, surely and by much, so a small "
+        "slice can be "
+        "poor without a mark.",
+        f"Slices of under {view.rows(view.results['data']['min_slice_rows'])} are pooled and not named.",
+    ]
 
 
 def _table(view: View, models: list[SlicedModel], column: str) -> Table:
-    """One row for each slice and model, the weak ones first if there are too many to show."""
+    """One row for each slice and model, the faulty and the weak first if there are too many to show."""
     entries = {
         label: [model["slices"][column][label] for model in models] for label in models[0]["slices"][column]
     }
     labels, room = list(entries), max(_SLICE_ROWS // len(models), _SLICE_ROWS // 2)
     if hidden := max(len(labels) - room, 0):
-        labels = sorted(
-            labels, key=lambda k: (not any(e["weak"] for e in entries[k]), -entries[k][0]["rows"])
-        )[:room]
+        labels = sorted(labels, key=lambda label: _interest(entries[label]), reverse=True)[:room]
     rows = [
-        PartRow(t.typed(label), model, entry, {weakness["metric"]: "weak" for weakness in entry["weak"]})
+        PartRow(marked(label, entry.get("fault")), model, entry)
         for label in labels
         for model, entry in zip(models, entries[label])
     ]
     cut = f"{w.plural(hidden, 'more slice is', 'more slices are')} only in the downloads." if hidden else ""
     return replace(parts_table(view, f"By {column}", "Slice", rows), cut=cut)
+
+
+def _interest(entries: list[Slice]) -> tuple[bool, bool, int]:
+    return (
+        any("fault" in entry for entry in entries),
+        any(entry["weak"] for entry in entries),
+        entries[0]["rows"],
+    )
 
 
 def exported(view: View) -> Iterator[Chart]:

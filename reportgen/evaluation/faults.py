@@ -1,0 +1,65 @@
+"""A slice or a segment that is at fault, as results and in words."""
+
+from typing import NamedTuple
+
+from reportgen import wording as w
+from reportgen.results import FaultResults, PartResults, number
+from reportgen.stats.departures import Departure, Fault
+from reportgen.vocabulary import Vocabulary
+
+from .review import ReviewedModel
+
+_SMALLEST_P = 5e-324
+
+
+class Worded(NamedTuple):
+    text: str  # a clause, to follow "Where …,"
+    action: str
+
+
+def fault_results(departure: Departure) -> FaultResults:
+    assert departure.fault
+    return FaultResults(
+        kind=departure.fault.value,
+        expected=departure.expected,
+        offset=departure.offset,
+        slope=number(departure.slope),
+        p=max(departure.p, _SMALLEST_P),
+    )
+
+
+def worded(words: Vocabulary, model: ReviewedModel, part: PartResults, departure: Departure) -> Worded:
+    those = f"those {words.row_plural}"
+    if departure.fault is Fault.WEAKER:
+        return Worded(
+            f"the scores say less than they do elsewhere: {_ranking(words, model, part, departure)}",
+            f"Check how the inputs of {those} are made, then retrain or keep the model from deciding them.",
+        )
+    if departure.fault is Fault.MISTAKES:
+        observed, expected = w.apart(departure.observed, departure.expected, w.percent)
+        scored = model.sample.output.scores is not None or model.sample.output.confidence is not None
+        return Worded(
+            f"{observed} of the {'labels' if words.multilabel else 'answers'} are wrong, against {expected} "
+            f"elsewhere {'at the same confidence' if scored else f'in the same {words.nouns}'}",
+            f"Read some of the mistakes there, then retrain or keep the model from deciding {those}.",
+        )
+    # The stated rate is the plainer yardstick, but only where the other rows bear it out.
+    as_stated = abs(departure.stated - departure.expected) < abs(departure.observed - departure.expected) / 2
+    promised = departure.stated if as_stated else departure.expected
+    observed, expected = w.apart(departure.observed, promised, w.percent)
+    return Worded(
+        f"the scores are too {'low' if departure.fault is Fault.UNDERSTATED else 'high'}: {observed} are "
+        f"{words.pos}, against "
+        f"{f'a stated {expected}' if as_stated else f'{expected} elsewhere at the same scores'}",
+        f"Give the model what sets {those} apart, or recalibrate it for them.",
+    )
+
+
+def _ranking(words: Vocabulary, model: ReviewedModel, part: PartResults, departure: Departure) -> str:
+    own, overall = part["metrics"][words.auc], model.results["metrics"][words.auc]["value"]
+    if own["value"] is not None and overall is not None and own["value"] < overall:
+        there, everywhere = w.against(words.auc, own, overall)
+        return f"AUC is {there}, against {everywhere} on all {words.row_plural}"
+    if departure.slope <= 0:
+        return "the risk does not follow them"
+    return f"the risk follows them only {w.percent(departure.slope, 0)} as steeply"
