@@ -10,7 +10,8 @@ import yaml
 
 import reportgen
 from reportgen import ReportgenError
-from reportgen.command.init import survey, write_config
+from reportgen.command.init import write_config
+from reportgen.config.schema import Config, Dataset
 
 from .support import calibrated, command
 
@@ -52,7 +53,8 @@ def finish(config="data.yaml", **answers):
         with pytest.raises(ReportgenError, match=r"line \d+.*Replace CHOOSE"):
             reportgen.evaluate(config)
     for key, answer in answers.items():
-        assert answer in re.search(rf"{key}: CHOOSE  # .*?: (.*)", text)[1].split(" | ")
+        listed = re.search(rf"{key}: CHOOSE  # .*?: (.*)", text)[1].split(" | ")
+        assert answer in [candidate.partition(" (")[0] for candidate in listed], text
         text = text.replace(f"{key}: CHOOSE", f"{key}: {answer}")
     Path(config).write_text(text, encoding="utf-8")
     assert len(text.splitlines()) < 20
@@ -70,7 +72,18 @@ BINARY = {
         {},
     ),
     "a prediction that is a score": ({"y": Y, "prediction": P}, {"score": "prediction"}, {}),
-    "beside features": ({**FEATURES, "target": Y, "xgb_score": P}, {"score": "xgb_score"}, {}),
+    "beside features": ({**FEATURES, "target": Y, "xgb_prob": P}, {"score": "xgb_prob"}, {}),
+    "beside a flag": ({"label": Y, "smoker": K % 2, "age": K + 30, "p": P}, {"score": "p"}, {}),
+    "answers that equal the cut score": (
+        {"target": Y, "prob": P, "verdict": CUT},
+        {"prediction": "verdict", "score": "prob"},
+        {},
+    ),
+    "a flag for the riskiest": (
+        {"target": Y, "prob": P, "alert": P > 0.8},
+        {"prediction": "null", "score": "prob"},
+        {"prediction": "null"},
+    ),
     "score or feature": (
         {**FEATURES, "y": Y, "fraud_score": P},
         {"score": "fraud_score"},
@@ -84,7 +97,7 @@ BINARY = {
     "PyCaret 2": (
         {"age": K + 30, "bought": Y, "Label": CUT, "Score": SURE},
         {"prediction": "Label", "confidence": "Score"},
-        {},
+        {"target": "bought", "prediction": "Label"},
     ),
     "H2O": (
         {"predict": CUT, "p0": 1 - P, "p1": P, "churn": Y},
@@ -103,14 +116,14 @@ BINARY = {
     ),
     "numbered columns": (
         {"label": WORDS[Y], "prob_0": 1 - P, "prob_1": P},
-        {"score": "prob_1"},
-        {"positive": "spam", "score": "prob_1"},
+        {"scores": {"ham": "prob_0", "spam": "prob_1"}},
+        {"positive": "spam", "ham": "prob_0", "spam": "prob_1"},
     ),
-    "logits": ({"label": Y, "logit": LOGIT}, {"score": "logit", "scale": "logit"}, {"scale": "logit"}),
+    "logits": ({"label": Y, "logit": LOGIT}, {"score": "logit", "scale": "logit"}, {}),
     "two logits": (
         {"label": Y, "logit_0": -LOGIT / 2, "logit_1": LOGIT / 2},
         {"scores": "logit_{class}", "scale": "logit"},
-        {"scale": "logit"},
+        {},
     ),
     "up to 100": ({"label": Y, "risk": 100 * P}, {"score": "risk", "scale": "percent"}, {"scale": "percent"}),
     "percent signs": (
@@ -119,6 +132,11 @@ BINARY = {
         {},
     ),
     "two possible targets": ({"smoker": K % 2, "sick": Y, "prob": P}, {"score": "prob"}, {"target": "sick"}),
+    "swapped names": (
+        {"actual": CUT, "predicted": Y, "prob": P},
+        {"prediction": "actual", "score": "prob"},
+        {"target": "predicted", "prediction": "actual"},
+    ),
 }
 OTHERS = {
     "predictions": ({"label": PETS[K], "predicted": PETS[SHARES.argmax(0)]}, {"prediction": "predicted"}, {}),
@@ -140,7 +158,7 @@ OTHERS = {
     "logits": (
         {"label": PETS[K], **each("logit_{}", LOGITS)},
         {"scores": "logit_{class}", "scale": "logit"},
-        {"scale": "logit"},
+        {},
     ),
     "numbered columns": (
         {"label": PETS[K], **each("p_{}", names=range(3))},
@@ -187,33 +205,41 @@ def test_layouts_with_more_classes(layout):
 
 
 @pytest.mark.parametrize(
-    ("columns", "names"),
+    ("columns", "names", "asks"),
     [
-        ({"y": Y, "score_old": OTHER, "score_new": P, "pred_new": CUT}, ["old", "new"]),
-        ({"y": Y, "score_0": OTHER, "score_1": P}, ["score_0", "score_1"]),
-        ({"y": Y, "forest": OTHER, "boosted": P}, ["forest", "boosted"]),
-        ({"y": PETS[K], **each("a_prob_{}"), **each("b_prob_{}", SHARES[::-1])}, ["a", "b"]),
-        ({"gold": PETS[K], "small": PETS[Y], "large": PETS[K]}, ["small", "large"]),
+        ({"y": Y, "score_old": OTHER, "score_new": P, "pred_new": CUT}, ["old", "new"], False),
+        ({"y": PETS[K], **each("a_prob_{}"), **each("b_prob_{}", SHARES)}, ["a", "b"], False),
+        ({"y": Y, "score_1": OTHER, "score_2": P}, ["score_1", "score_2"], True),
+        ({"y": Y, "forest": OTHER, "boosted": P}, ["forest", "boosted"], True),
+        ({"gold": PETS[K], "small": PETS[SHARES.argmax(0)], "large": PETS[K]}, ["small", "large"], True),
     ],
 )
-def test_two_models(columns, names):
+def test_two_models(columns, names, asks):
     start(columns)
-    assert [model["name"] for model in finish()[1]["models"]] == names
+    path = Path("data.yaml")
+    text, removed = re.subn(r" *- CHOOSE.*\n", "", path.read_text())
+    path.write_text(text)
+    assert (removed, [model["name"] for model in finish()[1]["models"]]) == (asks, names)
+
+
+def test_models_past_the_limit_are_all_listed():
+    assert "- CHOOSE" in start({"y": Y, **{f"prob_m{n}": P ** (1 + n / 50) for n in range(23)}})
+    assert len(re.findall(r"score: prob_m\d+", Path("data.yaml").read_text())) == 23
 
 
 def test_a_feature_table_is_fitted_without_its_id_and_on_its_own_split():
-    part = np.where(K, "train", "test")
-    said = start({"id": range(ROWS), **FEATURES, "credit_score": 500 + 100 * P, "part": part, "label": Y})
-    config, results = finish()
-    assert "fits a model" in said
-    assert config["model"] == {"estimator": "logistic_regression"}
-    assert (config["dataset"]["id"], results["rows"]) == ("id", ROWS // 3)
+    start({"id": range(ROWS), **FEATURES, "part": np.where(K, "train", "test"), "label": Y})
+    config, results = finish(
+        target="label", estimator="logistic_regression", split="{column: part, test: test}"
+    )
+    assert "id" not in config["dataset"]["features"]
+    assert results["rows"] == ROWS // 3
 
 
-@pytest.mark.parametrize("last", [{"class": K + 1, "fare": LOGIT}, {"target": LOGIT}])
+@pytest.mark.parametrize("last", [{"sex": K % 2, "fare": LOGIT}, {"target": LOGIT}])
 def test_a_feature_table_with_no_clear_target_asks(last):
     start({"survived": Y, **FEATURES, **last})
-    finish(target="survived")
+    finish(target="survived", estimator="logistic_regression")
 
 
 def test_the_negative_class_s_score_is_not_taken_for_the_positive_one_s(auc):
@@ -242,18 +268,26 @@ SAVE = {
 
 
 @pytest.mark.parametrize("name", SAVE)
-@pytest.mark.parametrize("sampled", [False, True])
-def test_formats_are_judged_on_all_their_rows(name, sampled, monkeypatch):
-    """The start of this file has one class, scores under 1 and no empty cell."""
-    if sampled:
-        monkeypatch.setattr(survey, "SAMPLE_BYTES", 100)
-        monkeypatch.setattr(survey, "SAMPLE_ROWS", 30)
-    frame = pd.DataFrame({"label": WORDS[Y], "score": np.where(Y, 100 * P, P)}).sort_values("label")
-    frame.iloc[-1, 1] = np.nan
+def test_formats_are_judged_on_all_their_rows(name, monkeypatch):
+    """The sample lacks the empty cell and the one score over 1."""
+    monkeypatch.setattr("reportgen.command.init._SAMPLE_ROWS", 30)
+    frame = pd.DataFrame({"label": WORDS[Y], "score": P})
+    frame.iloc[-2:, 1] = [50, np.nan]
     SAVE[name](frame, name)
-    assert "empty cell" in write_config(name, None)
-    results = finish(positive="spam", scale="percent")[1]
+    write_config(name, None)
+    results = finish(positive="spam", scale="percent", missing="drop")[1]
     assert (results["rows"], results["dropped"]) == (ROWS - 1, 1)
+
+
+def test_classes_keep_their_zeros():
+    start({"label": np.array(["01", "02", "03"])[K], **each("p_{}", names=["01", "02", "03"])})
+    assert finish()[1]["classes"] == ["01", "02", "03"]
+
+
+def test_r_s_row_names_are_no_column():
+    Path("data.txt").write_text('"y" "p"\n' + "".join(f'"{n + 1}" {Y[n]} {P[n]}\n' for n in range(ROWS)))
+    write_config("data.txt", None)
+    assert finish()[1]["rows"] == ROWS
 
 
 @pytest.mark.parametrize("data", ["out [1]/scored", "out [[]1]/scored/part-*.parquet"])
@@ -265,7 +299,7 @@ def test_spark_parts(data):
     frame = pd.DataFrame({"label": 1.0 * Y, "probability": vectors, "p1": P, "prediction": 1.0 * CUT})
     for label, part in frame.groupby("label"):
         part.to_parquet(folder / f"part-{label:.0f}.snappy.parquet", index=False)
-    assert "several values: probability" in write_config(data, Path("configs/new/spark.yaml"))
+    assert "Not used: probability" in write_config(data, Path("configs/new/spark.yaml"))
     config, results = finish("configs/new/spark.yaml")
     assert config["dataset"]["path"] == f"../../{data}"
     assert (config["model"], results["rows"]) == ({"prediction": "prediction", "score": "p1"}, ROWS)
@@ -294,13 +328,19 @@ def test_a_file_without_a_header_keeps_its_first_row():
     assert finish()[1]["rows"] == ROWS
 
 
-def test_the_suggestions_run_once_uncommented():
-    start({"y": Y, "prob": P, "fold": K, "region": PETS[K], "sample_weight": OTHER})
-    path = Path("data.yaml")
-    path.write_text(re.sub(r"(?m)^( *)# ", r"\1", path.read_text()))
-    config, results = finish()
-    assert {"cross_validation", "slices", "gates"} < set(config)
-    assert results["data"]["weighted"]
+def test_the_offers_run_once_uncommented_and_change_no_figure():
+    days = pd.date_range("2026-01-01", periods=ROWS)
+    start({"id": IDS, "y": Y, "prob": P, "fold": K, "region": PETS[K], "age": 20 + K * Y, "day": days})
+    before, path = finish()[1], Path("data.yaml")
+    text = re.sub(r"(?m)^( *)# ", r"\1", path.read_text())
+    offered = yaml.safe_load(text)
+    assert (offered["inspect"], offered["dataset"]["time"]) == (["region", "age"], "day")
+    assert {"cross_validation", "slices", "gates"} < set(offered)
+    known = Config.model_fields | Dataset.model_fields
+    path.write_text(
+        re.sub(r"(?m)^ *(inspect|time):.*", lambda line: line[0] if line[1] in known else "", text)
+    )
+    assert finish()[1]["models"][0]["metrics"] == before["models"][0]["metrics"]
 
 
 @pytest.mark.parametrize(
@@ -347,8 +387,8 @@ def test_a_stray_spelling_does_not_turn_a_score_into_a_confidence():
     labels = WORDS[Y].astype(object)
     labels[5] = labels[5].upper()
     pd.DataFrame({"label": labels, "predicted": WORDS[CUT], "probability": P}).to_csv("data.csv", index=False)
-    assert "differ only in case" in write_config("data.csv", None)
-    config, results = finish(positive="spam")
+    write_config("data.csv", None)
+    config, results = finish(positive="spam", classes="[ham, spam]")
     assert (config["model"], results["classes"]) == (
         {"prediction": "predicted", "score": "probability"},
         ["ham", "spam"],
@@ -364,3 +404,125 @@ def test_score_columns_are_matched_to_classes_whatever_their_punctuation():
     write_config("data.csv", None)
     (model,) = finish()[1]["models"]
     assert model["metrics"]["roc_auc_ovr"]["value"] > 0.95
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "key"),
+    [
+        ("WTMEC2YR", 1000 * OTHER, "weight"),
+        ("adj", np.where(Y, 1, 20), "weight"),
+        ("raking", OTHER / OTHER.mean(), "weight"),
+        ("weight", K % 2, "weight"),
+        ("n", K + 1, "count"),
+        ("patient_id", np.arange(ROWS) // 2, "group"),
+    ],
+)
+def test_what_rows_stand_for_is_asked(column, values, key):
+    start({"label": Y, "probability": P, column: values})
+    assert finish(**{key: column})[0]["dataset"][key] == column
+
+
+def test_a_table_of_counts_is_known_by_its_shape():
+    start({"actual": [0, 0, 1, 1], "predicted": [0, 1, 0, 1], "loans": [50, 7, 3, 40]})
+    assert finish(count="loans")[1]["rows"] == 100
+
+
+def test_a_bad_cell_is_left_for_the_run_to_point_at():
+    start({"label": Y, "probability": ["0.4 or so", *P[1:]], **FEATURES})
+    with pytest.raises(ReportgenError, match=r"line 2, column 'probability'.*not a number"):
+        finish()
+
+
+def test_two_models_answers_are_not_taken_for_several_labels():
+    outputs = {"score_a": P, "score_b": OTHER, "flag_a": CUT, "flag_b": OTHER >= 0.5}
+    start({"y_true": Y, **outputs})
+    assert "target: y_true" in Path("data.yaml").read_text()
+    Path("data.yaml").unlink()
+    assert "target: CHOOSE" in start({"churn": Y, **outputs})
+
+
+def test_a_stray_label_is_left_for_the_run_to_point_at():
+    start({"label": ["dgo", *PETS[K][1:]], "pred": PETS[SHARES.argmax(0)], **each("p_{}")})
+    with pytest.raises(ReportgenError, match="no score column for 'dgo'"):
+        finish()
+
+
+MANUAL = (Path(__file__).parents[1] / "docs/input.md").read_text(encoding="utf-8")
+RECIPES = MANUAL.partition("## Other tools' outputs")[2].partition("\n## ")[0]
+
+
+@pytest.mark.parametrize(
+    ("table", "recipe"), re.findall(r"```csv\n([^`]*)```\s*```yaml\n([^`]*)```", RECIPES)
+)
+def test_each_recipe_of_the_manual_is_written(table, recipe):
+    Path("data.csv").write_text(table)
+    write_config("data.csv", None)
+    wanted = yaml.safe_load(recipe.lower())
+    config, _ = finish(**{key: value for key, value in wanted["dataset"].items() if key == "positive"})
+    assert {key: value.lower() for key, value in config["model"].items()} == wanted["model"]
+
+
+def unkind_file(random):
+    """Columns under honest, vague or misleading names, and the config that the file was made from."""
+
+    def pick(*options):
+        return options[random.integers(len(options))]
+
+    rows = pick(40, 300)
+    p = random.beta(*pick((0.7, 0.7), (0.5, 1.5)), rows).round(4)
+    y, cut = (random.random(rows) < p).astype(int), (p >= pick(0.5, 0.5, 0.3)).astype(int)
+    spelt = np.array(pick([0, 1], [0, 1], ["no", "yes"]))
+    target, answers = pick(
+        ("label", "prediction"),
+        ("y_true", "y_pred"),
+        ("churn", "label"),
+        ("target", "verdict"),
+        ("y", "pred"),
+    )
+    columns, dataset, model = {target: spelt[y]}, {"target": target}, {}
+    shape = pick("score", "score", "both", "both", "confidence", "answers", "other class", "classes")
+    if shape in ("both", "confidence", "answers"):
+        columns[answers], model["prediction"] = spelt[cut], answers
+    if shape == "both" and pick(True, False, False):
+        columns[target], columns[answers] = columns[answers], columns[target]
+        dataset["target"], model["prediction"] = answers, target
+    if shape == "classes":
+        columns |= {f"p_{spelt[0]}": 1 - p, f"p_{spelt[1]}": p}
+        model["scores"] = "p_{class}"
+    elif shape != "answers":
+        name = pick("probability", "score", "confidence", "p", "xgb", "prob_1", "risk_score")
+        columns[name] = {"confidence": np.maximum(p, 1 - p), "other class": 1 - p}.get(shape, p)
+        model["confidence" if shape == "confidence" else "score"] = name
+        dataset |= {"positive": str(spelt[0])} if shape == "other class" else {}
+    decoys = {
+        "prediction_correct": y == cut,
+        "is_error": y != cut,
+        "smoker": (random.random(rows) < 0.2 + 0.3 * y).astype(int),
+        "credit_score": (700 - 100 * y + random.normal(0, 60, rows)).round(),
+        "prob_std": random.random(rows) / 10,
+        "utilisation": random.beta(2 + y, 3),
+        "department": random.choice(["Training", "Test", "Sales"], rows),
+        "outcome_date": pd.date_range("2026-01-01", periods=rows),
+        "age": random.integers(18, 90, rows),
+    }
+    columns |= {name: values for name, values in decoys.items() if random.random() < 0.12}
+    if random.random() < 0.15:
+        name = pick("w", "fnlwgt", "ipw", "k", "boost")
+        columns[name], dataset["weight"] = np.where(y, 1, 12.5), name
+    return pd.DataFrame(columns)[random.permutation(list(columns))], {"dataset": dataset, "model": model}
+
+
+def test_a_config_either_asks_or_gives_the_right_figures():
+    settled = 0
+    for seed in range(300):
+        frame, right = unkind_file(np.random.default_rng(seed))
+        frame.to_csv(f"{seed}.csv", index=False)
+        if "CHOOSE" not in write_config(f"{seed}.csv", None):
+            settled += 1
+            written = yaml.safe_load(Path(f"{seed}.yaml").read_text())
+            del written["title"], written["dataset"]["path"]
+            if written != right:
+                found, wanted = (reportgen.evaluate(config, frame).to_dict() for config in (written, right))
+                metrics = [[model["metrics"] for model in results["models"]] for results in (found, wanted)]
+                assert metrics[0] == metrics[1], (seed, list(frame), written, right)
+    assert settled > 40

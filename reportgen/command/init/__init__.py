@@ -5,22 +5,27 @@ import os
 import re
 import shlex
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from reportgen import wording as w
+import numpy as np
+
 from reportgen.config import Config, load_config
 from reportgen.config.yaml_text import UNDECIDED
 from reportgen.errors import ReportgenError
+from reportgen.labels import as_number
 from reportgen.sources.tables import files
 from reportgen.sources.tables.formats.base import Options
 from reportgen.sources.tables.table import Table
+from reportgen.wording import plural
 
-from .draft import Draft
-from .lines import Line, scalar, sequence, undecided, under
-from .survey import Survey, look_at
+from .draft import draft
+from .facts import Facts, of_column
+from .lines import Line, ask, scalar, sequence, some, under
 
 _WILDCARD = re.compile(r"[*?[]")
+_SAMPLE_ROWS = 20_000
 
 
 def write_config(data: str, output: Path | None, encoding: str = "utf-8") -> str:
@@ -28,38 +33,69 @@ def write_config(data: str, output: Path | None, encoding: str = "utf-8") -> str
     # A stand-in, whose paths start from the working folder.
     here = load_config({"dataset": {"target": "label", "encoding": encoding}, "model": {"score": "score"}})
     built_in = data.startswith(files.SKLEARN)
-    paths = files.matching(here, data) if data and not built_in else []
-    if not paths and not built_in:
+    if not (built_in or (data and files.matching(here, data))):
         raise ReportgenError(f"{data}: there is no such file. Check the path.")
-    name = _name(data)
-    output = output or Path(f"{name}.yaml")
+    output = output or Path(f"{_name(data)}.yaml")
     if os.path.lexists(output):
         raise ReportgenError(f"{output}: this exists, and is not overwritten. Name another with -o.")
-    if built_in:
-        reading, draft = list[Line](), Draft(data, Survey(Table.open(here, data, data, Options())))
-    else:
-        reading, draft = _read(data, paths, here.dataset.encoding)
-    path = Line("path", scalar(data if built_in else _seen_from(output, data)))
-    lines = [Line("title", scalar(name)), *under("dataset", [path, *reading, *draft.dataset]), *draft.rest]
+    reading, table = _open(here, data)
+    dataset, rest, unused = draft(data, _survey(table))
+    path = Line(f"path: {scalar(data if built_in else _seen_from(output, data))}")
+    lines = [Line(f"title: {scalar(_name(data))}"), *under("dataset", [path, *reading, *dataset]), *rest]
     _create(output, "".join(f"{line}\n" for line in lines), here, data)
-    left = [f"  line {number}: {str(line).strip()}" for number, line in enumerate(lines, 1) if line.open]
-    step = f"reportgen run {shlex.quote(str(output))}"
-    if left:
-        more = [f"  … and {len(left) - 10:,} more"] * (len(left) > 10)
-        ask = f"Replace {UNDECIDED} in {w.plural(len(left), 'place')}, where only you can know:"
-        return "\n".join([f"Wrote {output}.", *draft.notes, ask, *left[:10], *more, f"Then: {step}"])
-    return "\n".join([f"Wrote {output}.", *draft.notes, f"Check it, then: {step}"])
+    told, step = [f"Wrote {output}."], f"reportgen run {shlex.quote(str(output))}"
+    if unused:
+        told.append(f"Not used: {some(column.yaml for column in unused)}.")
+    if left := [f"  line {number}: {str(line).strip()}" for number, line in enumerate(lines, 1) if line.open]:
+        told += [f"Replace {UNDECIDED} in {plural(len(left), 'place')}, where only you can know:", *left[:20]]
+    return "\n".join([*told, f"Then: {step}" if left else f"Check it, then: {step}"])
 
 
-def _read(data: str, paths: list[Path], encoding: str) -> tuple[list[Line], Draft]:
-    """The lines that say how to read the file, and the rest of the config."""
-    found = look_at(data, paths, encoding)
-    lines = [Line("encoding", encoding)] * (encoding != "utf-8")
-    if len(found.sheets) > 1:
-        lines.append(undecided("sheet", "The columns here are those of the first", found.sheets))
-    if found.options.columns:
-        lines.append(Line("columns", sequence(found.options.columns), "The file has no header."))
-    return lines, Draft(data, found)
+def _open(here: Config, data: str) -> tuple[list[Line], Table]:
+    """The lines that say how to read the file, and its table."""
+    options = Options(encoding=here.dataset.encoding)
+    lines = [] if options.encoding == "utf-8" else [Line(f"encoding: {options.encoding}")]
+    if len(sheets := _sheets(here.resolve(data))) > 1:
+        options = replace(options, sheet=sheets[0])
+        lines.append(
+            ask("sheet", "The lines below suppose the first", dict.fromkeys(map(scalar, sheets), ""))
+        )
+    table = Table.open(here, data, "init", options)
+    numbers = [number for cell in table.header if (number := as_number(cell)) is not None]
+    mostly = 2 * len(numbers) >= len(table.header)
+    if mostly and (len(numbers) == len(table.header) == 2 or any(number % 1 for number in numbers)):
+        header = [f"column_{n + 1}" for n in range(len(table.header))]
+        lines.append(Line(f"columns: {sequence(header)}", "The file has no header."))
+        table = Table.open(here, data, "init", replace(options, columns=header))
+    return lines, table
+
+
+def _sheets(path: Path) -> list[str]:
+    """Those of a workbook that show a table."""
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+        with suppress(CalamineError, OSError):  # the table's reader says what is wrong
+            book = CalamineWorkbook.from_path(path)
+            shown = [
+                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+            ]
+            return [title for title in shown if book.get_sheet_by_name(title).width > 1]
+    return []
+
+
+def _survey(table: Table) -> list[Facts]:
+    header = table.ordinary_columns
+    if not header:
+        raise ReportgenError(f"{table.name}: no column has a name. Give the table a header.")
+    read = table.read(header, numeric=set(header))
+    rows = len(read[header[0]])
+    sample = np.random.default_rng(0).choice(rows, min(rows, _SAMPLE_ROWS), replace=False)
+    found = {name: of_column(column, sample) for name, column in read.items()}
+    # Read as numbers, classes such as 007 have lost their zeros.
+    if codes := [name for name, column in found.items() if column.numeric and column.repeats]:
+        found |= {name: of_column(column, sample) for name, column in table.read(codes, numeric=()).items()}
+    return list(found.values())
 
 
 def _fixed_part(data: str) -> tuple[Path, tuple[str, ...]]:
@@ -72,7 +108,7 @@ def _fixed_part(data: str) -> tuple[Path, tuple[str, ...]]:
 def _name(data: str) -> str:
     """The file's name without its suffixes; for a glob, the folder's."""
     name = os.path.basename(os.path.abspath(_fixed_part(data.removeprefix(files.SKLEARN))[0]))
-    return Path(re.sub(r"(?i)\.gz$", "", name)).stem or "report"
+    return Path(re.sub(r"(?i)\.(gz|bz2|xz|zst|lz4|br|zip)$", "", name)).stem or "report"
 
 
 def _seen_from(config: Path, data: str) -> str:

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import yaml
 
@@ -11,24 +11,35 @@ from reportgen.config.yaml_text import UNDECIDED
 
 _PLAIN = re.compile(r"[A-Za-z_./][\w./-]*( [\w./-]+)*|0|-?[1-9][0-9]*", re.ASCII)
 _SPECIAL = re.compile(rf"null|true|false|yes|no|on|off|\.inf|\.nan|\.[0-9].*|\.+|{UNDECIDED}", re.IGNORECASE)
-_MOST_CHOICES = 20
+NONE = {"null": "there is none"}  # an answer
 
 
-@dataclass(frozen=True)
-class Line:
-    key: str
-    value: str = ""  # as YAML
+class Line(NamedTuple):
+    text: str
     comment: str = ""
-    depth: int = 0
-    optional: bool = False  # written as a comment, for the user to take up
-
-    @property
-    def open(self) -> bool:
-        return self.value == UNDECIDED
+    open: bool = False  # the user has yet to answer it
 
     def __str__(self) -> str:
-        text = f"{'  ' * self.depth}{'# ' * self.optional}{self.key}: {self.value}".rstrip()
-        return f"{text}  # {self.comment}" if self.comment else text
+        return f"{self.text}  # {self.comment}" if self.comment else self.text
+
+
+def ask(key: str, question: str, candidates: Mapping[str, str]) -> Line:
+    """`candidates` maps each answer, as YAML, to what tells it from the others."""
+    answers = (f"{answer} ({sign})" if sign else answer for answer, sign in candidates.items())
+    return Line(f"{key}: {UNDECIDED}", f"{question}: {some(answers, ' | ')}", open=True)
+
+
+def offer(key: str, value: str, gain: str) -> Line:
+    """A line to uncomment. It may add to the page, but never changes a figure."""
+    return Line(f"# {key}: {value}", gain)
+
+
+def under(key: str, lines: Iterable[Line]) -> list[Line]:
+    return [Line(f"{key}:"), *indented(lines)]
+
+
+def indented(lines: Iterable[Line]) -> list[Line]:
+    return [line._replace(text=f"  {line.text}") for line in lines]
 
 
 def scalar(text: str) -> str:
@@ -41,21 +52,6 @@ def sequence(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(scalar, texts))}]"
 
 
-def choices(texts: Iterable[str]) -> str:
-    shown = list(map(scalar, texts))
-    more = f" | … ({len(shown) - _MOST_CHOICES:,} more)" * (len(shown) > _MOST_CHOICES)
-    return " | ".join(shown[:_MOST_CHOICES]) + more
-
-
-def undecided(key: str, what: str, options: Iterable[str]) -> Line:
-    return Line(key, UNDECIDED, f"{what}: {choices(options)}")
-
-
-def under(key: str, lines: Iterable[Line]) -> list[Line]:
-    return [Line(key), *(replace(line, depth=line.depth + 1) for line in lines)]
-
-
-def item(lines: list[Line]) -> list[Line]:
-    """As an entry of a list."""
-    first, *rest = lines
-    return [replace(first, key=f"- {first.key}"), *(replace(line, depth=line.depth + 1) for line in rest)]
+def some(texts: Iterable[str], separator: str = ", ", most: int = 20) -> str:
+    shown = list(texts)
+    return separator.join(shown if len(shown) <= most else [*shown[:most], f"{len(shown) - most:,} more"])

@@ -33,7 +33,9 @@ def header_row(records: Sequence[Record], expected: Sequence[str]) -> tuple[int,
     for index, record in enumerate(records):
         cells = {folded(tidy(cell)) for cell in record}
         found = len(names & cells) + sum(any(class_in(p, cell) for cell in cells) for p in patterns)
-        unnamed_index = bool(record) and not record[0].strip()
+        below = records[index + 1] if index + 1 < len(records) else []
+        over_row_names = widths[index] > 1 and not _numbers(record) and _numbers(below[:1]) > 0  # as R writes
+        unnamed_index = over_row_names or (bool(record) and not record[0].strip())
         wide = 2 * widths[index] > widest if found else widths[index] + unnamed_index >= widest
         best = max(best, ((found, wide), -index))
         if wide and found == len(names - {PLACEHOLDER}):
