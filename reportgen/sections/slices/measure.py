@@ -1,7 +1,7 @@
 """The figures within each slice, and the slices in which the scores do not mean what they do elsewhere."""
 
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def _slices(model: ReviewedModel, slicings: dict[str, Partition]) -> Slices:
     entries: list[Slice] = []
     parts = []
     for name, partition in slicings.items():
-        found[name] = {label: Slice(**part, weak=[]) for label, part in model.parts(partition).items()}
+        found[name] = {label: cast(Slice, {**part, "weak": []}) for label, part in model.parts(partition).items()}
         if len(partition.parts) > 1:
             entries += found[name].values()
             parts += [tested_shares(model.take(rows).decisions()) for rows in partition.parts.values()]
