@@ -163,3 +163,17 @@ def test_a_model_with_its_own_threshold_is_judged_by_its_own_labels():
     found = results(table, {"estimator": model})["models"][0]
     assert found["confusion"] == pd.crosstab(table.y, model.predict(table[["s"]])).to_numpy().tolist()
     assert found["confusion"] != found["thresholds"][0]["confusion"]
+
+
+@pytest.mark.parametrize("model", [encoding("b"), make_pipeline(OneHotEncoder(), LogisticRegression())])
+def test_one_word_does_not_turn_learnt_numbers_into_text(model):
+    model.fit(TABLE[["b"]], TABLE.y)
+    table = TABLE.assign(b=[*TABLE.b[:-1], "unknown"])
+    table.to_csv("d.csv", index=False)
+    with refused("line 121, column 'b'"):
+        from_file("d.csv", {"estimator": model})
+    with refused("index 119, column 'b'"):
+        results(table, {"estimator": model})
+    assert metric(results(TABLE.astype({"b": str}), {"estimator": model}), "log_loss") == loss(
+        model, TABLE[["b"]]
+    )

@@ -67,6 +67,20 @@ def known_categories(model: Any) -> set[str]:
     return {value for columns in learnt for values in columns for value in values if isinstance(value, str)}
 
 
+def numeric_categories(model: Any) -> set[str]:
+    """Returns the columns whose categories a fitted model learnt as numbers, straight from the table."""
+    first = next((layer for layer in layers(model) if hasattr(layer, "steps")), model)
+    names = feature_names(first)
+    if hasattr(first, "steps"):  # an imputer leaves the types as they are
+        first = next((step for _, step in first.steps if not hasattr(step, "statistics_")), None)
+    if hasattr(first, "transformers_"):
+        return {name for _, step, _ in first.transformers_ for name in numeric_categories(step)}
+    learnt = getattr(first, "categories_", ())
+    if not names or len(names) != len(learnt):
+        return set()
+    return {name for name, values in zip(names, learnt) if values.dtype.kind in "iuf"}
+
+
 def grids(estimator: Any) -> list[dict[str, Any]]:
     """Returns a search's candidates by parameter, or nothing for any other estimator."""
     settings = getattr(estimator, "__dict__", {})

@@ -13,7 +13,7 @@ from reportgen.sources.dataset import Columns, Division, Rows
 from reportgen.stats.arrays import Array
 
 from . import searches
-from .anatomy import feature_names, known_categories, reads_text, text_columns
+from .anatomy import feature_names, known_categories, numeric_categories, reads_text, text_columns
 from .boosters import with_learnt_categories
 from .classifiers import blamed
 from .features import Reading
@@ -39,7 +39,9 @@ class Applied:
         model, classes, names = self.model, rows.classes, list(columns)
         own_names = feature_names(model)
         texts = text_columns(model, names, own_names)
-        features = Reading(columns, rows.kept, known=known_categories(model), texts=texts).features()
+        known, coded = known_categories(model), numeric_categories(model)
+        numeric = [column for column, own in zip(names, own_names or ()) if own in coded]
+        features = Reading(columns, rows.kept, known=known, texts=texts, numeric=numeric).features()
 
         def given(chosen: Array | None) -> Any:
             named = features.take(chosen).set_axis(own_names or names, axis="columns")

@@ -1,5 +1,6 @@
 """What XGBoost and LightGBM need of their categorical features, which only a DataFrame carries whole."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -51,9 +52,8 @@ def _of_lightgbm(booster: Any, frame: pd.DataFrame) -> dict[int, list[Any] | Non
     learnt = booster.pandas_categorical or []
     positions = {position for position, kind in enumerate(frame.dtypes) if kind.kind == "O"}
     if len(positions) < len(learnt):
-        positions.update(
-            booster.params.get("categorical_column") or booster.params.get("categorical_feature", ())
-        )
+        stated = re.search(r"\[categorical_feature: ([0-9,]+)\]", booster.model_to_string(num_iteration=1))
+        positions.update(map(int, stated[1].split(",")) if stated else ())
     return dict(zip(sorted(positions), learnt)) if len(positions) == len(learnt) else {}
 
 

@@ -55,6 +55,7 @@ class Reading:
     as_written: bool = True  # as the user's own estimator expects, and not as floats and categories
     known: Collection[str] = ()  # the text that a fitted model has learnt
     texts: Collection[str] = ()  # the columns that the model's own vectorizers read
+    numeric: Collection[str] = ()  # the columns that a fitted model is known to have learnt as numbers
     finds_sentences: bool = False
 
     def __post_init__(self) -> None:
@@ -70,6 +71,10 @@ class Reading:
     def _feature(self, name: str, column: Column) -> Feature:
         if name in self.texts:
             return _text(column)
+        if name in self.numeric:  # as text, every cell would be a category that the model never saw
+            numbers, text = column.numbers_or_text()
+            if text is not None:
+                return self._numeric(column, numbers, text)
         first = column.parts[0].type
         if self.as_written and column.style.typed and all(part.type == first for part in column.parts):
             return self._typed(pa.chunked_array([c for part in column.parts for c in part.chunks], first))
@@ -94,7 +99,9 @@ class Reading:
 
     def _numeric(self, column: Column, numbers: Array, text: Array | None) -> Feature:
         learnt = numbers[self.training]
-        if np.isnan(learnt).all():  # nothing can be learnt from it, whatever other rows hold
+        if np.isnan(learnt).all() and (
+            text is None or not text[self.training].any()
+        ):  # nothing can be learnt from it, whatever other rows hold
             return Feature(np.full(len(numbers), np.nan))
         if text is not None:
             column.refuse(
