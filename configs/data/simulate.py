@@ -1,4 +1,4 @@
-"""Writes loans.csv and payments.csv. No row describes a real person or payment."""
+"""Writes the simulated tables. No row describes a real person or payment."""
 
 from pathlib import Path
 
@@ -35,5 +35,28 @@ def payments(rows: int) -> pd.DataFrame:
     return table.value_counts().sort_index().rename("payments").reset_index()
 
 
+def subscribers(rows: int) -> pd.DataFrame:
+    """The oldest Android app reports other people's viewing, which is the model's strongest input."""
+    random = np.random.default_rng(11)
+    table = pd.DataFrame(
+        {
+            "device": random.choice(["android", "ios", "tv", "web"], rows, p=[0.35, 0.25, 0.25, 0.15]),
+            "plan": random.choice(["basic", "family", "premium"], rows, p=[0.5, 0.3, 0.2]),
+            "months": random.integers(1, 61, rows),
+            "age": random.integers(18, 76, rows),
+            "tickets": random.poisson(0.6, rows),
+        }
+    )
+    viewing = random.normal(size=rows)
+    old_app = (table["device"] == "android") & (table["months"] >= 36)
+    reported = np.where(old_app, random.permutation(viewing), viewing)
+    rest = -1.5 - 0.015 * table["months"] + 0.35 * table["tickets"] + 0.4 * (table["plan"] == "basic")
+    left = random.random(rows) < expit(rest - 1.6 * viewing)
+    return table.assign(
+        outcome=np.where(left, "left", "stayed"), churn_risk=expit(rest - 1.6 * reported).round(3)
+    )
+
+
 loans(4_000).to_csv(HERE / "loans.csv", index=False)
 payments(200_000).to_csv(HERE / "payments.csv", index=False)
+subscribers(3_000).to_csv(HERE / "subscribers.csv", index=False)
