@@ -122,7 +122,7 @@ def _add_legend(sheet: Sheet) -> None:
     legend, lettering, room = sheet.chart.legend, sheet.lettering, WIDTH - 2 * _MARGIN
     if not legend:
         return
-    indent, gap = SWATCH + 8, 14
+    indent, gap = SWATCH + 6, 22
     labels = [lettering.drawable(series.label, f"(no. {n})") for n, series in enumerate(legend, 1)]
     entries = [lettering.wrapped(label, room - indent, TICK, 3) for label in labels]
     column = indent + max(lettering.width("\n".join(lines), TICK) for lines in entries) + gap

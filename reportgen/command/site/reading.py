@@ -83,7 +83,7 @@ def _entry(page: bytes, results: Results) -> Entry:
     title, version = _line(results["title"]) or "Untitled", _line(card.get("version", ""))
     titled = title != _DEFAULT_TITLE or origin["config"].get("title")
     models = {model["name"].strip(): _shown(model) for model in results["models"]}
-    headlines, primary = _headlines(results, models)
+    headlines = _headlines(results, models)
     return Entry(
         page=page,
         address=addresses.of_report(title, version, page),
@@ -98,7 +98,7 @@ def _entry(page: bytes, results: Results) -> Entry:
         alarms=sum(finding["severity"] == "alarm" for finding in results["findings"]),
         models=models,
         headlines=headlines,
-        primary=primary,
+        primary=headlines[0],
         baseline={name: _baseline(results, name) for name in headlines},
         cross_fitted=any(map(_cross_fitted, results["models"])),
         rows=Rows(
@@ -112,15 +112,13 @@ def _entry(page: bytes, results: Results) -> Entry:
     )
 
 
-def _headlines(results: Results, models: dict[str, Metrics]) -> tuple[list[str], str]:
-    """The metrics to list, and the one to draw."""
+def _headlines(results: Results, models: dict[str, Metrics]) -> list[str]:
+    """The metrics to list, the primary one first."""
     present = set().union(*models.values())
     usual = sorted(in_table(In.HEADLINE, results["task"]), key=lambda metric: metric.priority)
     chosen = [name for name in results.get("headline", ()) if name in present]
-    chosen = (
-        chosen or [metric.name for metric in usual if metric.name in present][: 5 if len(models) > 1 else 6]
-    )
-    return chosen, chosen[0]
+    most = 5 if len(models) > 1 else 6
+    return chosen or [metric.name for metric in usual if metric.name in present][:most]
 
 
 def _shown(model: ModelResults) -> Metrics:
