@@ -11,6 +11,7 @@ FAIRNESS = 20  # entries of `fairness`
 SHOWN_COLUMNS = 20  # beside each example
 GATES = 1_000
 THRESHOLDS = 100
+BANDS = 100
 MODELS = 20
 FOLDS = 200
 EXAMPLES = 1_000

@@ -75,6 +75,7 @@ class FaultResults(TypedDict):
 
 class ClassResults(Measurement):
     support: float
+    predicted: NotRequired[float]  # its mean probability, among several classes or labels
 
 
 class ThresholdResults(Measurement):

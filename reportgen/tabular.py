@@ -21,7 +21,7 @@ Cells = dict[str, Any]
 Path = list[str | int]
 _SCOPES = {"thresholds": "threshold", "per_class": "class", "slices": "slice", "periods": "period"}
 _SETS = {"metrics": "", "cross_fitted": ", cross-fitted", "differences": ", difference"}
-_COUNTS = ("rows", "events", "support", "predicted")
+_COUNTS = ("rows", "events", "support", "predicted", "capture", "lift")
 _UNLISTED = (
     "best_thresholds",
     "cross_validation",

@@ -45,6 +45,11 @@ Thresholds = Annotated[
     BeforeValidator(as_list, json_schema_input_type=list[Threshold] | Threshold),
 ]
 
+Bands = Annotated[
+    Annotated[int, Field(ge=2, le=limits.BANDS), Tag("<value>")]
+    | Annotated[list[float], Field(min_length=1, max_length=limits.BANDS), Tag("<list>")],
+    Discriminator(lambda value: "<list>" if isinstance(value, list | tuple) else "<value>"),
+]
 
 Price = Annotated[float, Field(ge=0, le=1e15)]
 

@@ -1,19 +1,20 @@
 """Every metric of one model on one set of rows. The whole, a slice and a fold all go through here."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from reportgen.config.schema import Costs
 from reportgen.predictions import Sample, Task
 from reportgen.results import Matrix
-from reportgen.stats import calibration, catalogue, cuts, many_classes
-from reportgen.stats.arrays import Array
+from reportgen.stats import calibration, catalogue, cuts, expected, many_classes
+from reportgen.stats.arrays import Array, in_threads
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.confusion import Confusion, LabelSets, Outcomes
 from reportgen.stats.counts import Counts
+from reportgen.stats.gini import gini
 from reportgen.stats.intervals import Estimate, Estimates
 from reportgen.stats.many_classes import ClassRankings
 from reportgen.stats.metric import Metric
@@ -139,6 +140,24 @@ class Scores:
         return Reliability.of(self.tally, self.scale) if self.tally and self.scale.calibrated else None
 
     @cached_property
+    def overall(self) -> expected.Overall | None:
+        """The stated and the observed rate of all rows in the tally."""
+        if not (self.tally and (table := self.reliability)):
+            return None
+        return expected.of_tally(
+            self.tally, self.scale, float(np.average(table.predicted, weights=table.mass))
+        )
+
+    @cached_property
+    def class_overalls(self) -> list[expected.Overall]:
+        """The same for each of several classes or labels; empty without their probabilities."""
+        sample, scores = self.sample, self.sample.output.scores
+        if self.setting.task == "binary" or scores is None or not self.scale.calibrated:
+            return []
+        of_class = partial(expected.of_column, scores, self.scale, sample.truth, sample.design)
+        return list(in_threads(of_class, range(len(scores))))
+
+    @cached_property
     def rankings(self) -> ClassRankings | None:
         sample = self.sample
         if self.setting.task == "binary" or sample.output.scores is None:
@@ -150,11 +169,13 @@ class Scores:
         sample, tally, found = self.sample, self.tally, {}
         if self.setting.task == "binary" and tally:
             found = ranking_estimates(tally)[0]
+            found["gini"] = gini(found["roc_auc"])
             found["ks"] = Estimate.undefined(METRICS["ks"])
             if tally.both_classes:
                 found["ks"] = Estimate(cuts.ks(tally), reason=calibration.BIASED)
-            if self.scale.calibrated:
+            if self.overall:
                 found |= calibration.binary_losses(tally, self.scale)
+                found["oe_ratio"] = self.overall.oe_ratio
         elif self.rankings and (scores := sample.output.scores) is not None:
             found = dict(self.rankings.averages)
             if self.setting.task == "multiclass":
@@ -168,8 +189,10 @@ class Scores:
     @cached_property
     def per_class(self) -> list[Estimates]:
         if self.rankings:
-            return self.rankings.per_class
+            ratios = [{"oe_ratio": overall.oe_ratio} for overall in self.class_overalls]
+            each = self.rankings.per_class
+            return [own | ratio for own, ratio in zip(each, ratios)] or each
         if self.setting.task != "binary" or not self.tally:
             return [{}] * self.setting.classes
         auc = {"roc_auc": self.metrics["roc_auc"]}
-        return [auc, auc | {"average_precision": self.metrics["average_precision"]}]
+        return [auc, {name: e for name, e in self.metrics.items() if METRICS[name].per_class}]

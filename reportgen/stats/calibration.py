@@ -62,7 +62,10 @@ class Reliability(NamedTuple):
         for parts in (100, 1000) if split_top else ():
             if tally.design.effective_rows >= _BIN_ROWS * parts:
                 edges = np.union1d(edges, tally.quantiles(parts)[-2])
+        return cls.between(tally, scale, edges)
 
+    @classmethod
+    def between(cls, tally: Tally, scale: Scale, edges: Array) -> "Reliability":
         def stated(block: Block) -> Array:
             running = np.zeros(len(block.scores) + 1)
             np.cumsum(scale.probability(block.scores) * (block.mass[0] + block.mass[1]), out=running[1:])

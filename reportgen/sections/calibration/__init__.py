@@ -3,8 +3,9 @@
 from typing import Literal, NamedTuple, TypedDict
 
 from reportgen.checks import Check
-from reportgen.results import Number
+from reportgen.results import EstimateData, ModelResults, Number
 from reportgen.sections.thresholds import BinnedModel
+from reportgen.stats.calibration import Certainties
 
 
 class Bin(TypedDict):
@@ -15,22 +16,74 @@ class Bin(TypedDict):
     high: Number
 
 
+class SmoothCurve(TypedDict):
+    predicted: list[float]
+    observed: list[float]
+    low: list[Number]
+    high: list[Number]
+
+
 class Calibrated(TypedDict):
     reliability: list[Bin]
+    calibration_curve: SmoothCurve
+
+
+class CalibratedLabels(TypedDict):
+    calibration_curves: dict[str, SmoothCurve]
+
+
+class Band(TypedDict):
+    edges: list[Number]  # the lower and the upper, as thresholds; None where the band is open
+    rows: int
+    events: int
+    predicted: Number
+    observed: EstimateData
+    capture: Number
+    lift: Number
+    understated: bool
+
+
+class Banded(TypedDict):
+    bands: list[Band]
 
 
 class CalibratedModel(BinnedModel, Calibrated): ...
 
 
+class CalibratedLabelsModel(ModelResults, CalibratedLabels): ...
+
+
+class BandedModel(ModelResults, Banded): ...
+
+
+FaultKind = Literal[
+    "backwards",
+    "too high overall",
+    "too low overall",
+    "too extreme",
+    "too timid",
+    "off",  # in one run of scores
+    "certain",  # an exact 0 or 1 is contradicted
+]
+
+
 class Fault(NamedTuple):
-    kind: Literal["too high overall", "too low overall", "too extreme", "too timid", "off"]
-    detail: str  # in words
+    kind: FaultKind
+    stated: float = 0.0  # the mean probability of the rows that show it
+    observed: float = 0.0
+    label: str | None = None  # the class whose own probability it is about
 
 
-MISCALIBRATED = Check[Fault | None](
-    "miscalibrated",
-    "Can the probabilities be believed?",
-    "calibration",
-    80,
-    ("scores_reversed", "scores_are_labels"),
+class Belief(NamedTuple):
+    """The evidence of the check."""
+
+    faults: list[Fault]  # the main one first, and at most one for each class
+    certainties: Certainties | None  # of the positive class's probability, or of the confidence
+    rarer_outcomes: float  # effective rows; multilabel: of the median label
+    untold: list[str]  # the classes that have too few rows to tell
+
+
+MISCALIBRATED = Check[Belief | None](
+    "miscalibrated", "Can the probabilities be believed?", "calibration", 80, ("scores_reversed",)
 )
+ENOUGH = 100  # effective rows of either outcome, below which a fault that matters is often missed

@@ -1,38 +1,42 @@
-"""The reliability table, and whether it shows a fault."""
+"""The calibration curve, the reliability table, the bands of scores, and the check."""
 
 import numpy as np
 
-from reportgen import wording as w
-from reportgen.checks import ALPHA, NOTICEABLE, Answer, clear, not_checked, raised
 from reportgen.evaluation.review import Review, ReviewedModel
-from reportgen.results import (
-    Metrics,
-    numbers,
-)
+from reportgen.results import numbers
 from reportgen.stats import curves
 from reportgen.stats.calibration import Reliability
-from reportgen.stats.distributions import quantile
+from reportgen.stats.many_classes import class_tally
+from reportgen.stats.rates import joined
+from reportgen.stats.strata import Strata
 from reportgen.stats.tally import Tally
 
-from . import MISCALIBRATED, Bin, Calibrated, Fault
+from . import MISCALIBRATED, Banded, Bin, Calibrated, CalibratedLabels, SmoothCurve, bands, faults
 
-_TOLERANCE = 0.1  # of the slope and the intercept
+_CURVES = 6  # labels whose curves are kept
 
 
 def measure(review: Review) -> None:
+    bands.refuse_unfit(review)
+    config = review.config
     for model in review.models:
-        tally, table = model.scores.tally, model.scores.reliability
-        if not (tally and table):
-            review.answer(MISCALIBRATED, model, not_checked("Give the model’s probabilities."))
-            continue
-        review.answer(MISCALIBRATED, model, _miscalibrated(review, model, tally, table))
-        if (
-            review.words.binary
-            and review.baseline.shares[1] < 0.1
-            and curves.bunched(tally, model.scores.scale)
-        ):
-            table = Reliability.of(tally, model.scores.scale, split_top=True)
-        model.record(Calibrated(reliability=_bins(tally, table)))
+        tally, table, scale = model.scores.tally, model.scores.reliability, model.scores.scale
+        strata = Strata(tally, scale, config.min_slice_rows) if tally else None
+        faults.check(review, model, strata)
+        if strata and table:
+            if (
+                review.words.binary
+                and review.baseline.shares[1] < 0.1
+                and curves.bunched(strata.tally, scale)
+            ):
+                table = Reliability.of(strata.tally, scale, split_top=True)
+            model.record(Calibrated(reliability=_bins(strata.tally, table), calibration_curve=_curve(strata)))
+        if strata and review.words.binary:
+            model.record(Banded(bands=bands.bands(strata, config.bands, review.alpha)))
+        if model.scores.class_overalls:
+            _record_class_rates(model)
+            if review.words.multilabel:
+                model.record(CalibratedLabels(calibration_curves=_label_curves(review, model)))
 
 
 def _bins(tally: Tally, table: Reliability) -> list[Bin]:
@@ -44,43 +48,26 @@ def _bins(tally: Tally, table: Reliability) -> list[Bin]:
     ]
 
 
-def _miscalibrated(
-    review: Review, model: ReviewedModel, tally: Tally, table: Reliability
-) -> Answer[Fault | None]:
-    if not (
-        fault := _systematic_fault(model.results["metrics"], tally.design.level) or _local_fault(tally, table)
-    ):
-        return clear(None)
-    what = "probabilities" if review.words.binary else "probabilities of its answers"
-    text = f"The {what} are {fault.kind}: {fault.detail}."
-    if fault.kind in ("too high overall", "too low overall"):
-        means = (float(np.average(a, weights=table.mass)) for a in (table.predicted, table.observed))
-        stated, observed = w.apart(next(means), next(means), w.percent)
-        text += f" They average {stated}, and the observed rate is {observed}."
-    return raised(fault, "caution", text, "Recalibrate them before reading them as risks.")
+def _curve(strata: Strata) -> SmoothCurve:
+    rates = strata.curve()
+    low, high = map(numbers, rates.interval(strata.tally.design.level))
+    return SmoothCurve(predicted=rates.stated.tolist(), observed=rates.observed.tolist(), low=low, high=high)
 
 
-def _systematic_fault(metrics: Metrics, level: float) -> Fault | None:
-    """The surer of the two departures. It must pass a test, and surely be large enough to matter."""
-    faults = []
-    for name, ideal, below, above in (
-        ("calibration_intercept", 0, Fault("too high overall", ""), Fault("too low overall", "")),
-        ("calibration_slope", 1, Fault("too extreme", ""), Fault("too timid", "")),
-    ):
-        value, low, high = metrics[name]["value"], metrics[name].get("low"), metrics[name].get("high")
-        if value is not None and low is not None and high is not None:
-            off = value - ideal
-            error = (value - low if off > 0 else high - value) / float(quantile(level))
-            if abs(off) > max(float(quantile(1 - ALPHA)) * error, _TOLERANCE + 2 * error):
-                detail = f"{w.stated(name, metrics)}, where {ideal} is ideal"
-                faults.append((error / abs(off), (below if off < 0 else above)._replace(detail=detail)))
-    return min(faults)[1] if faults else None
+def _record_class_rates(model: ReviewedModel) -> None:
+    stated = joined([overall.rates for overall in model.scores.class_overalls]).stated
+    for own, predicted in zip(model.results["per_class"].values(), stated.tolist()):
+        own["predicted"] = predicted
 
 
-def _local_fault(tally: Tally, table: Reliability) -> Fault | None:
-    low, high = table.intervals(tally, 1 - ALPHA / len(table.mass))
-    outside = np.nan_to_num(np.maximum(low - table.predicted, table.predicted - high))
-    if outside.max() <= NOTICEABLE:
-        return None
-    stated, observed = (w.percent(float(a[outside.argmax()])) for a in (table.predicted, table.observed))
-    return Fault("off", f"where they average {stated}, the observed rate is {observed}")
+def _label_curves(review: Review, model: ReviewedModel) -> dict[str, SmoothCurve]:
+    """Of the labels with a fault, and then of the commonest."""
+    sample, belief = model.sample, review.answers[MISCALIBRATED, model.name].evidence
+    assert sample.output.scores is not None
+    faulty = [fault.label for fault in belief.faults if fault.label is not None] if belief else []
+    commonest = [model.classes[k] for k in np.argsort(-review.baseline.shares, kind="stable")[:_CURVES]]
+    found = {}
+    for label in list(dict.fromkeys(faulty + commonest))[:_CURVES]:
+        tally = class_tally(sample.output.scores, sample.truth, model.classes.index(label), sample.design)
+        found[label] = _curve(Strata(tally, model.scores.scale, review.config.min_slice_rows))
+    return found

@@ -4,9 +4,7 @@ import numpy as np
 
 from reportgen import wording as w
 from reportgen.checks import Side
-from reportgen.render import table as t
 from reportgen.render.chart import Axis, Chart, Series, look, reference
-from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import Shown, View
 from reportgen.results import ModelResults
 from reportgen.sections.thresholds import SweptModel
@@ -26,9 +24,7 @@ def show(view: View) -> Shown | None:
     charts = [_decision_curve(view, probabilities)] if probabilities else []
     charts += [_cost(view, model) for model in view.having(SweptModel) if view.results["costs"]]
     charts += [_gain(view, ranked)] if ranked else []
-    return Shown(
-        lead=view.lead(_lead, models), charts=charts, tables=[_lifts(view, ranked)] if ranked else []
-    )
+    return Shown(lead=view.lead(_lead, models), charts=charts)
 
 
 def _lead(view: View, model: ModelResults) -> str:
@@ -59,20 +55,6 @@ def _worth(view: View, model: ModelResults, worth: Worth) -> str:
         f"{constant} for always answering {view.name(worth.answer)}, a difference of "
         f"{w.change_with_interval(name, worth.gap)}."
     )
-
-
-def _lifts(view: View, models: list[GainModel]) -> Table:
-    rows = [
-        Row(
-            [
-                view.tag(model) if view.several else Cell("Lift"),
-                *(Cell(f"{lift:.2f}") for lift in model["lift_by_decile"]),
-            ]
-        )
-        for model in models
-    ]
-    caption = f"Lift: each tenth’s rate of {view.pos} over the overall rate, highest scores first"
-    return Table(caption, t.headings("Tenth", *map(str, range(1, 11))), rows)
 
 
 def _decision_curve(view: View, models: list[GainModel]) -> Chart:

@@ -1,0 +1,105 @@
+"""The table of bands, and that of each class's probabilities."""
+
+from collections.abc import Iterator
+
+from reportgen import wording as w
+from reportgen.render import table as t
+from reportgen.render.risks import risk_cells, risk_headings
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import TABLE_CLASSES, View
+from reportgen.results import ModelResults
+
+from . import MISCALIBRATED, Band, BandedModel, Fault
+from .sentences import rate
+
+
+def bands_table(view: View, model: BandedModel) -> Table:
+    bands, stated = model["bands"], model["scale"] != "raw"
+    columns = [Cell("Probability" if stated else "Score"), Cell(w.capital(view.row_plural)), Cell("Events")]
+    names = _edge_names(model)
+    rows = [
+        Row(
+            [
+                Cell(_span(band, names)),
+                t.count(band["rows"]),
+                t.count(band["events"]),
+                *risk_cells(band, stated),
+            ]
+        )
+        for band in bands
+    ]
+    cut = ""
+    if withheld := view.results["rows"] - sum(band["rows"] for band in bands):
+        cut = f"Bands that are too small to be measured hold {view.rows(withheld)}."
+    caption = view.titled(model, "Bands of scores, the riskiest first")
+    return Table(caption, columns + risk_headings(stated), rows, "compact", cut)
+
+
+def bands_note(view: View, models: list[BandedModel]) -> str:
+    text = (
+        f"An event is a {view.pos} {view.row}. A band’s share captured is its part of all events, and "
+        "its lift "
+        "is its rate over the overall rate."
+    )
+    if view.weighted:
+        text += " Rates, shares and lifts are weighted, and counts are not."
+    marked = [model for model in models if any(band["understated"] for band in model["bands"])]
+    if any(model["scale"] != "raw" for model in marked):
+        text += " Risk is marked as understated where the observed rate is surely above the stated one."
+    if any(model["scale"] == "raw" for model in marked):
+        text += " Raw scores understate a band whose rate is surely above that of a band listed before it."
+    return text
+
+
+def _edge_names(model: BandedModel) -> dict[float, str]:
+    """As thresholds are written, or in full where two would then look alike."""
+    edges = {edge for band in model["bands"] for edge in band["edges"] if edge is not None}
+    names = {edge: w.threshold(edge) for edge in edges}
+    return names if len(set(names.values())) == len(edges) else {edge: repr(edge) for edge in edges}
+
+
+def _span(band: Band, names: dict[float, str]) -> str:
+    low, high = (None if edge is None else names[edge] for edge in band["edges"])
+    if low and high:
+        return f"{low} to under {high}"
+    if low:
+        return f"{low} and over"
+    return f"Under {high}" if high else "All"
+
+
+def class_tables(view: View, model: ModelResults) -> Iterator[Table]:
+    """Labels are all listed, those with a fault first. Of classes, only those with a fault are."""
+    belief = view.evidence(MISCALIBRATED, model)
+    faults = {fault.label: fault for fault in belief.faults if fault.label is not None} if belief else {}
+    labels = list(dict.fromkeys([*faults, *(view.results["classes"] if belief and view.multilabel else [])]))
+    if not (belief and labels):
+        return
+    rows = []
+    for label in labels[:TABLE_CLASSES]:
+        own = model["per_class"][label]
+        outcome = f"Too few {view.row_plural} to tell" if label in belief.untold else "No clear fault"
+        cells = [
+            t.typed(view.names[label]),
+            t.count(view.results["class_counts"][label]),
+            Cell(rate(own["predicted"])),
+            Cell(rate(view.results["data"]["class_shares"][label])),
+            t.estimate("oe_ratio", own["metrics"]["oe_ratio"]),
+            _fault(faults[label]) if label in faults else t.words(outcome, "quiet"),
+        ]
+        rows.append(Row(cells))
+    columns = t.headings(w.capital(view.noun), w.capital(view.row_plural), "Stated rate", "Observed rate")
+    caption = "Each label’s probabilities" if view.multilabel else "Classes whose probabilities are off"
+    cut = (
+        f"These are {len(rows)} of {len(labels):,}; the downloads have all."
+        if len(labels) > len(rows)
+        else ""
+    )
+    columns += [t.metric_heading("oe_ratio"), t.words("Outcome")]
+    yield Table(view.titled(model, caption), columns, rows, "compact", cut)
+
+
+def _fault(fault: Fault) -> Cell:
+    if fault.kind in ("too high overall", "too low overall"):
+        return t.words(w.capital(fault.kind))
+    stated, observed = w.apart(fault.stated, fault.observed, rate)
+    return t.words(f"{observed} observed where {stated} is stated")

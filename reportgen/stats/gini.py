@@ -1,0 +1,18 @@
+"""The Gini coefficient, which is the AUC on a scale from -1 to 1."""
+
+from dataclasses import replace
+
+from .intervals import Estimate
+
+
+def gini(auc: Estimate) -> Estimate:
+    influence = auc.influence
+    return replace(
+        auc,
+        value=2 * auc.value - 1,
+        low=2 * auc.low - 1,
+        high=2 * auc.high - 1,
+        se=None if auc.se is None else 2 * auc.se,
+        one_row_variance=4 * auc.one_row_variance,
+        influence=None if influence is None else lambda: 2 * influence(),
+    )
