@@ -32,8 +32,8 @@ def worded(words: Vocabulary, model: ReviewedModel, part: PartResults, departure
     those = f"those {words.row_plural}"
     if departure.fault is Fault.WEAKER:
         return Worded(
-            f"the scores say less than they do elsewhere: {_ranking(words, model, part, departure)}",
-            f"Check how the inputs of {those} are made, then retrain or keep the model from deciding them.",
+            _ranking(words, model, part, departure),
+            f"Check the model’s inputs for {those}; mend them, retrain, or do not use it there.",
         )
     if departure.fault is Fault.MISTAKES:
         observed, expected = w.apart(departure.observed, departure.expected, w.percent)
@@ -41,7 +41,7 @@ def worded(words: Vocabulary, model: ReviewedModel, part: PartResults, departure
         return Worded(
             f"{observed} of the {'labels' if words.multilabel else 'answers'} are wrong, against {expected} "
             f"elsewhere {'at the same confidence' if scored else f'in the same {words.nouns}'}",
-            f"Read some of the mistakes there, then retrain or keep the model from deciding {those}.",
+            f"Read some of the mistakes there, then retrain, or do not use the model for {those}.",
         )
     # The stated rate is the plainer yardstick, but only where the other rows bear it out.
     as_stated = abs(departure.stated - departure.expected) < abs(departure.observed - departure.expected) / 2
@@ -59,7 +59,7 @@ def _ranking(words: Vocabulary, model: ReviewedModel, part: PartResults, departu
     own, overall = part["metrics"][words.auc], model.results["metrics"][words.auc]["value"]
     if own["value"] is not None and overall is not None and own["value"] < overall:
         there, everywhere = w.against(words.auc, own, overall)
-        return f"AUC is {there}, against {everywhere} on all {words.row_plural}"
+        return f"the scores rank less well: AUC is {there}, against {everywhere} on all {words.row_plural}"
     if departure.slope <= 0:
-        return "the risk does not follow them"
-    return f"the risk follows them only {w.percent(departure.slope, 0)} as steeply"
+        return "the risk does not follow the scores"
+    return f"the risk follows the scores only {w.percent(departure.slope, 0)} as steeply as elsewhere"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reportgen import wording as w
-from reportgen.results import FaultResults, ModelResults, PartResults
+from reportgen.results import ModelResults, PartResults
 from reportgen.stats.metric import In
 
 from . import table as t
@@ -18,19 +18,6 @@ class PartRow(NamedTuple):
     model: ModelResults
     part: PartResults
     flags: Mapping[str, str] = {}  # a word of warning, by metric or for "observed"
-
-
-_FAULTS = {
-    "understated": "scores too low",
-    "overstated": "scores too high",
-    "weaker": "weak scores",
-    "mistakes": "errs more",
-}
-
-
-def marked(label: str, fault: FaultResults | None) -> Cell:
-    """A part's name, with a word of warning if it is at fault."""
-    return replace(t.typed(label), flag=_FAULTS[fault["kind"]] if fault else "")
 
 
 def parts_table(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reportgen import wording as w
-from reportgen.render.parts import PartRow, marked, parts_table
+from reportgen.render.parts import PartRow, parts_table
 from reportgen.render.table import Cell
 from reportgen.render.view import Shown, View
 
@@ -22,11 +22,11 @@ def show(view: View) -> Segments | None:
     for model in models:
         for segment, sentence in zip(model["segments"], view.evidence(WEAK_SEGMENT, model).sentences):
             items.append((view.tag(model) if view.several else None, f"{sentence} {_size(view, segment)}"))
-            rows.append(PartRow(marked(segment["rule"], segment["fault"]), model, segment))
+            rows.append(PartRow(Cell(str(len(items))), model, segment))
     return Segments(
         lead=view.lead(_lead, models),
         items=items,
-        tables=[parts_table(view, "The segments at fault", "Where", rows)] if rows else [],
+        tables=[parts_table(view, "The figures in each segment", "Segment", rows)] if rows else [],
         notes=_notes(view, models),
     )
 

@@ -50,7 +50,9 @@ def _slices(model: ReviewedModel, slicings: dict[str, Partition]) -> Slices:
     entries: list[Slice] = []
     parts = []
     for name, partition in slicings.items():
-        found[name] = {label: cast(Slice, {**part, "weak": []}) for label, part in model.parts(partition).items()}
+        found[name] = {
+            label: cast(Slice, {**part, "weak": []}) for label, part in model.parts(partition).items()
+        }
         if len(partition.parts) > 1:
             entries += found[name].values()
             parts += [tested_shares(model.take(rows).decisions()) for rows in partition.parts.values()]

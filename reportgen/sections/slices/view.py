@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen import wording as w
+from reportgen.render import table as t
 from reportgen.render.chart import Axis, Chart, reference
 from reportgen.render.dot_charts import add_dots, dot_plot
-from reportgen.render.parts import PartRow, marked, parts_table
+from reportgen.render.parts import PartRow, parts_table
 from reportgen.render.table import Table
 from reportgen.render.view import Shown, View
 from reportgen.stats.catalogue import METRICS
@@ -55,9 +56,9 @@ def _notes(view: View) -> list[str]:
         *notes,
         f"Each dot has its {view.level} interval, and the upright line is the figure for all "
         f"{view.row_plural}.",
-        f"A slice is marked where {fault} there than in the rest, surely and by much, so a small "
+        f"A slice is called weak where {fault} there than in the rest, surely and by much, so a small "
         "slice can be "
-        "poor without a mark.",
+        "poor and not be marked.",
         f"Slices of under {view.rows(view.results['data']['min_slice_rows'])} are pooled and not named.",
     ]
 
@@ -71,7 +72,7 @@ def _table(view: View, models: list[SlicedModel], column: str) -> Table:
     if hidden := max(len(labels) - room, 0):
         labels = sorted(labels, key=lambda label: _interest(entries[label]), reverse=True)[:room]
     rows = [
-        PartRow(marked(label, entry.get("fault")), model, entry)
+        PartRow(replace(t.typed(label), flag="weak" if "fault" in entry else ""), model, entry)
         for label in labels
         for model, entry in zip(models, entries[label])
     ]
