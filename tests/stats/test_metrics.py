@@ -78,6 +78,8 @@ def binary(y, p, w, threshold):
         "alert_rate": tp + fp,
         "net_benefit": tp - fp * threshold / (1 - threshold),
         "expected_cost": fp * COSTS["false_positive"] + fn * COSTS["false_negative"],
+        "gini": 2 * found["roc_auc"] - 1,
+        "oe_ratio": (w @ y) / (w @ p),
         "ks": np.abs(tpr - fpr).max(),
         "log_loss": sk.log_loss(y, p, sample_weight=w),
         "brier": sk.brier_score_loss(y, p, sample_weight=w),
@@ -160,6 +162,7 @@ def test_multiclass(absent, weighted):
     model = sample.evaluate()["models"][0]
     assert values(model["metrics"]) == approx(multiclass(y, p, w), abs=1e-7)
     expected = against_rest(y == 2, p.argmax(axis=1) == 2, w) | ranking(y == 2, p[:, 2], w)
+    expected["oe_ratio"] = (w @ (y == 2)) / (w @ p[:, 2])
     assert values(model["per_class"]["c"]["metrics"]) == approx(expected)
     matrix = sk.confusion_matrix(y, p.argmax(axis=1), labels=range(6), sample_weight=w)
     assert np.array(model["confusion"]) == approx(matrix)

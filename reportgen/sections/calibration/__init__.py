@@ -8,19 +8,18 @@ from reportgen.sections.thresholds import BinnedModel
 from reportgen.stats.calibration import Certainties
 
 
-class Bin(TypedDict):
-    share: float
+class CurvePoint(TypedDict):
     predicted: float
     observed: float
     low: Number
     high: Number
 
 
-class SmoothCurve(TypedDict):
-    predicted: list[float]
-    observed: list[float]
-    low: list[Number]
-    high: list[Number]
+class Bin(CurvePoint):
+    share: float
+
+
+SmoothCurve = list[CurvePoint]
 
 
 class Calibrated(TypedDict):

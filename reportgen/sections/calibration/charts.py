@@ -69,22 +69,23 @@ def labels_chart(view: View, model: CalibratedLabelsModel) -> Chart:
 
 
 def _highest(curve: SmoothCurve) -> str:
-    stated, observed = rate(curve["predicted"][-1]), rate(curve["observed"][-1])
+    stated, observed = rate(curve[-1]["predicted"]), rate(curve[-1]["observed"])
     if stated == observed:
         return f"about {stated} is both stated and observed"
-    low, high = curve["low"][-1], curve["high"][-1]
+    low, high = curve[-1]["low"], curve[-1]["high"]
     ends = "" if low is None or high is None else f" ({rate(low)} to {rate(high)})"
     return f"{stated} is stated and {observed}{ends} observed"
 
 
 def _axis(label: str, curves: Sequence[SmoothCurve], log_odds: bool) -> Axis:
     """It covers the curves, and on a linear scale their bands."""
-    rates = [value for curve in curves for value in (*curve["predicted"], *curve["observed"])]
+    points = [point for curve in curves for point in curve]
+    rates = [value for point in points for value in (point["predicted"], point["observed"])]
     if log_odds:
         inside = [value for value in rates if 0 < value < 1]
         low, high = min([0.2, *inside]) / 2, 1 - (1 - max([0, *inside])) / 2
         return Axis(label, max(low, 1e-6), min(high, 1 - 1e-6), "log_odds")
-    top = max(*rates, *(high or 0 for curve in curves for high in curve["high"]))
+    top = max(*rates, *(point["high"] or 0 for point in points))
     return Axis(label, 0, min(1.05 * top, 1) or 1, "percent")
 
 
@@ -93,11 +94,14 @@ def _diagonal(x: Axis) -> Series:
 
 
 def _curve(curve: SmoothCurve, label: str, number: int, with_band: bool) -> list[Series]:
-    stated, style = curve["predicted"], look(number)
-    line = Series(stated, curve["observed"], label, **(style if len(stated) > 1 else dots(number)))
+    stated, observed, lows, highs = zip(
+        *((p["predicted"], p["observed"], p["low"], p["high"]) for p in curve)
+    )
+    style = look(number) if len(curve) > 1 else dots(number)
+    line = Series(stated, observed, label, **style)
     if not with_band:
         return [line]
-    around = [*stated, *stated[::-1], stated[0]], [*curve["low"], *curve["high"][::-1], curve["low"][0]]
+    around = [*stated, *stated[::-1], stated[0]], [*lows, *highs[::-1], lows[0]]
     return [Series(*around, colour=style["colour"], width=0 if len(stated) > 1 else 1.2, fill=0.18), line]
 
 

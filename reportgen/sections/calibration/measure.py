@@ -11,7 +11,7 @@ from reportgen.stats.rates import joined
 from reportgen.stats.strata import Strata
 from reportgen.stats.tally import Tally
 
-from . import MISCALIBRATED, Banded, Bin, Calibrated, CalibratedLabels, SmoothCurve, bands, faults
+from . import MISCALIBRATED, Banded, Bin, Calibrated, CalibratedLabels, CurvePoint, SmoothCurve, bands, faults
 
 _CURVES = 6  # labels whose curves are kept
 
@@ -50,8 +50,11 @@ def _bins(tally: Tally, table: Reliability) -> list[Bin]:
 
 def _curve(strata: Strata) -> SmoothCurve:
     rates = strata.curve()
-    low, high = map(numbers, rates.interval(strata.tally.design.level))
-    return SmoothCurve(predicted=rates.stated.tolist(), observed=rates.observed.tolist(), low=low, high=high)
+    lows, highs = map(numbers, rates.interval(strata.tally.design.level))
+    return [
+        CurvePoint(predicted=predicted, observed=observed, low=low, high=high)
+        for predicted, observed, low, high in zip(rates.stated.tolist(), rates.observed.tolist(), lows, highs)
+    ]
 
 
 def _record_class_rates(model: ReviewedModel) -> None:
