@@ -5,9 +5,11 @@ dataset:
   path: sklearn:breast_cancer
   target: target
   positive: malignant
+  unit: tumour
   features: [mean radius, mean texture]
 model:
   name: logistic regression
   estimator: logistic_regression
 thresholds: [0.5, {recall: 0.95}]
 cross_validation: {folds: 10}
+examples: 10  # which also puts single tumours on the map

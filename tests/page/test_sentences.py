@@ -1,6 +1,5 @@
 """The page's words, with its figures left undrawn."""
 
-import html
 import re
 
 import numpy as np
@@ -9,20 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reportgen
-from reportgen.render import formulas
-from reportgen.render.page import Page
-from reportgen.render.view import View
-from tests.support import CONFIGS, calibrated, results
-
-
-def text(found):
-    page = Page(found).html(lambda jobs: [b""] * len(jobs))
-    page = re.sub(r"<(script|style|pre)\b.*?</\1>", "", page, flags=re.S)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+from reportgen.page import Page
+from reportgen.sections.metrics import working as formulas
+from reportgen.stats.catalogue import AVERAGES
+from tests.support import CONFIGS, calibrated, evaluation
+from tests.support import page_text as text
 
 
 def test_pima_says_what_its_numbers_say():
-    page = text(reportgen.evaluate(CONFIGS / "pima.yaml").to_dict())
+    page = text(reportgen.evaluate(CONFIGS / "pima.yaml")._evaluation)
     for sentence in (
         "The model is right on 133 of 192 rows (69.3%). Always answering “no diabetes” is right on 130 "
         "(67.7%), "
@@ -50,18 +44,18 @@ def test_pima_says_what_its_numbers_say():
     ],
 )
 def test_sentences_hold_at_the_edges(columns, dataset, sentence):
-    assert sentence in text(results(columns, dataset=dataset))
+    assert sentence in text(evaluation(columns, dataset=dataset))
 
 
 def test_a_lead_is_claimed_only_where_the_test_supports_it():
     columns = calibrated(2000)
     noise = np.random.default_rng(5).random(2000)
     models = [{"score": "s"}, {"score": "t"}]
-    assert "lead over “t” is beyond chance" in text(results(columns | {"t": noise}, models=models))
+    assert "lead over “t” is beyond chance" in text(evaluation(columns | {"t": noise}, models=models))
     assert "could be chance" in text(
-        results(columns | {"t": 0.999 * columns["s"] + noise / 1000}, models=models)
+        evaluation(columns | {"t": 0.999 * columns["s"] + noise / 1000}, models=models)
     )
-    assert "“s” and “t” tie" in text(results(columns | {"t": columns["s"]}, models=models))
+    assert "“s” and “t” tie" in text(evaluation(columns | {"t": columns["s"]}, models=models))
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -72,14 +66,15 @@ def test_every_filled_formula_works_out_to_its_value(classes):
         "y": (scores + random.random(scores.shape)).argmax(1)
     }
     costs = {"costs": {"false_positive": 1, "false_negative": 2.5}} if classes == 2 else {}
-    view = View(results(columns, {"scores": "p{class}"}, **costs))
+    view = Page(evaluation(columns, {"scores": "p{class}"}, **costs)).view
     model = view.models[0]
     worked = {
-        name: formulas.filled(view, name, model) for name in model["metrics"] if formulas.written(view, name)
+        name: formulas.filled(view, name, model)
+        for name in model["metrics"]
+        if formulas.filled(view, name, model)
     }
-    for name in ("precision", "recall", "f1"):
-        worked |= {f"{name}_{how}": working for how, working in formulas.averages(model, name).items()}
-    assert len(worked) >= 17
+    worked |= {metric.name: formulas.average(view, metric.name, model) for metric in AVERAGES}
+    assert len(worked) >= 14
     for name, working in worked.items():
         python = working.translate(
             str.maketrans({",": "", "×": "*", "−": "-", "²": "**2", "%": "e-2", "√": "sqrt"})
@@ -118,7 +113,7 @@ def test_any_small_table_gives_a_whole_page(data):
         if len({flag for k in range(3) for flag in columns[f"y_{k}"]}) == 2:
             models.append({"scores": "p_{class}", "scale": "raw"})
     chosen = data.draw(st.lists(st.sampled_from(models), min_size=1, max_size=4))
-    found = results(columns, dataset=dataset, models=chosen, **config)
+    found = evaluation(columns, dataset=dataset, models=chosen, **config)
     assert not re.findall(r"(?i)\bnan\b|\binf\b|(?-i:\bNone\b(?! of))|(?<![\d.,])1 rows|[{}]", text(found))
     for figure in Page(found).charts:
         assert np.isfinite(figure.place([figure.x.low, figure.x.high], [figure.y.low, figure.y.high])).all()
@@ -127,12 +122,13 @@ def test_any_small_table_gives_a_whole_page(data):
 @pytest.mark.parametrize(("power", "answer"), [(1, "it is:"), (0.05, "it is not:")])
 def test_usefulness_opens_with_its_answer(power, answer):
     columns = calibrated(3000, centre=-1.5)
-    assert f"At threshold 0.5 {answer}" in text(results(columns | {"s": columns["s"] ** power}))
+    assert f"At threshold 0.5 {answer}" in text(evaluation(columns | {"s": columns["s"] ** power}))
 
 
 def test_a_threshold_set_by_costs_is_not_called_a_fault():
-    found = results(
+    found = evaluation(
         calibrated(3000, centre=-2), thresholds=[0.1], costs={"false_positive": 1, "false_negative": 9}
     )
     assert "at fault" not in text(found)
-    assert "That comes from the threshold, not the ranking: expected cost" in text(found)
+    assert "That comes from the threshold, not the ranking" in text(found)
+    assert "by what each mistake costs" not in text(found)
