@@ -27,7 +27,7 @@ def key_paths(node, path=()):
 def test_the_config_gives_the_same_figures_under_the_same_keys(folder):
     then, now = stored_results(folder), reportgen.evaluate(folder / "config.yaml").to_dict()
     assert f"schema-{SCHEMA}" in [each.name for each in STORED]
-    assert key_paths(then) <= key_paths(now)
+    assert {path for path in key_paths(then) if "reason" not in path} <= key_paths(now)  # it is optional
     assert [gate["passed"] for gate in now["gates"]] == [gate["passed"] for gate in then["gates"]]
     for old, new in zip(then["models"], now["models"], strict=True):
         assert new["confusion"] == old["confusion"]

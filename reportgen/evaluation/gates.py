@@ -14,7 +14,7 @@ from reportgen.stats.catalogue import METRICS
 from reportgen.stats.differences import Difference, paired
 from reportgen.stats.intervals import Estimate
 
-from .assessment import Assessment
+from .assessment import TOO_FEW, Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording
 from .review import Review, ReviewedModel
@@ -76,7 +76,7 @@ class _Gate:
             other = rival if rival is None or rows is None else rival.take(rows, paired=True)
             for k in classes:
                 estimate = self._estimate(own, at, k)
-                if self.gate.versus:
+                if self.gate.versus and estimate.defined:
                     gap = self._gap(own, other, at, k)
                     estimate = Estimate(gap.value, gap.low, gap.high, reason=gap.reason)
                 yield self._judge(model, k, part, estimate)
@@ -128,7 +128,10 @@ class _Gate:
     def _estimate(self, model: Assessment, at: int, label: int | None) -> Estimate:
         name = self.metric.name
         if found := model.estimate(name, at, label):
-            return found
+            untested = (
+                self.metric.kind != "scores" and model.tuned_here(at) and model.points[at].unseen is None
+            )
+            return Estimate(math.nan, reason=TOO_FEW) if untested else found
         if label is None and model.estimate(name, at, len(self.predictions.classes) - 1):
             advice = ' Add class, with its name or "*".'
         elif model.estimate(name, at):

@@ -26,13 +26,13 @@ def dot_plot(names, title="Recall"):
     y = Axis("", len(names) - 0.5, -0.5, names=names)
     values = [0.9 + 0.01 * (n % 3) for n in range(len(names))]
     series = [Series(values, range(len(names)), name, dashes=None, marker="o") for name in names]
-    return Chart("dots", "", title, Axis("Recall", kind="percent"), y, "", "", series, left=165, height=150)
+    return Chart("dots", title, Axis("Recall", kind="percent"), y, "", "", series, left=165, height=150)
 
 
 def matrix(names):
     x, y = Axis("Predicted", -0.5, len(names) - 0.5, names=names), dot_plot(names).y
     cells = Field([[0.5] * len(names)] * len(names), ["white", "blue"], (0, 1))
-    return Chart("matrix", "", "Matrix", x, y, "", "", background=cells)
+    return Chart("matrix", "Matrix", x, y, "", "", background=cells)
 
 
 def lines(sheet):

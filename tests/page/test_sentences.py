@@ -114,12 +114,14 @@ def test_any_small_table_gives_a_whole_page(data):
             models.append({"scores": "p_{class}", "scale": "raw"})
     chosen = data.draw(st.lists(st.sampled_from(models), min_size=1, max_size=4))
     found = evaluation(columns, dataset=dataset, models=chosen, **config)
-    assert not re.findall(r"(?i)\bnan\b|\binf\b|(?-i:\bNone\b(?! of))|(?<![\d.,])1 rows|[{}]", text(found))
+    assert not re.findall(
+        r"(?i)\bnan\b|\binf\b|(?-i:\bNone\b(?! of))|(?-i:(?<![\d.,])1 rows)|[{}]", text(found)
+    )
     for figure in Page(found).charts:
         assert np.isfinite(figure.place([figure.x.low, figure.x.high], [figure.y.low, figure.y.high])).all()
 
 
-@pytest.mark.parametrize(("power", "answer"), [(1, "it is:"), (0.05, "it is not:")])
+@pytest.mark.parametrize(("power", "answer"), [(1, "it is:"), (0.2, "it is not:")])
 def test_usefulness_opens_with_its_answer(power, answer):
     columns = calibrated(3000, centre=-1.5)
     assert f"At threshold 0.5 {answer}" in text(evaluation(columns | {"s": columns["s"] ** power}))

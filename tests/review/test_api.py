@@ -145,7 +145,7 @@ def test_to_frame():
 def test_to_frame_has_the_same_columns_for_every_task():
     binary, several = report(TABLE).to_frame(), report(many_classes(50), SCORES).to_frame()
     assert binary.dtypes.equals(several.dtypes)
-    assert list(several.select_dtypes(float)) == ["threshold", "value", "low", "high"]
+    assert list(several.select_dtypes(float)) == ["threshold", "value", "low", "high", "p"]
 
 
 def test_a_notebook_shows_the_page_in_a_frame_and_keeps_its_own_plots(tmp_path, monkeypatch):

@@ -38,15 +38,21 @@ def test_a_logit_too_large_for_a_probability_is_given_as_a_score():
     assert found["models"][0]["thresholds"][0]["score"] == 50
 
 
-def test_a_multilabel_rule_is_tuned_on_the_pooled_labels():
+def test_a_multilabel_rule_tunes_each_label():
     columns = labels()
     model = multilabel(columns, thresholds=[{"maximize": "f1"}])["models"][0]
-    precision, recall, _ = precision_recall_curve(
-        *(np.concatenate([columns[f"{c}_{k}"] for k in range(3)]) for c in "ys")
-    )
-    best = (2 * precision * recall / np.maximum(precision + recall, 1e-9)).max()
-    assert model["metrics"]["f1_micro"]["value"] == pytest.approx(best)
-    assert model["cross_fitted"]["f1_micro"]["low"] < best < model["cross_fitted"]["f1_micro"]["high"]
+    for k in "012":
+        precision, recall, cuts = precision_recall_curve(columns[f"y_{k}"], columns[f"s_{k}"])
+        f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-9)
+        assert model["per_class"][k]["metrics"]["f1"]["value"] == pytest.approx(f1.max())
+        assert model["thresholds"][0]["by_label"][k] == cuts[f1.argmax()]
+
+
+def test_a_label_that_a_rule_cannot_tune_gets_the_nearest_or_the_pooled_threshold():
+    columns = labels() | {"y_0": 0, "s_1": 0.5}
+    model = multilabel(columns, thresholds=[{"precision": 0.9}])["models"][0]
+    assert model["thresholds"][0]["by_label"]["1"] == 0.5 and "“1”" in model["notes"][0]
+    assert model["per_class"]["2"]["metrics"]["precision"]["value"] >= 0.9
 
 
 def test_one_reversed_label_is_named():

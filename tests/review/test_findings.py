@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.support import calibrated, results
+from reportgen.checks import Side
+from tests.support import answers, calibrated, results
 
 from .samples import LABELS, SCORES, cells, many_classes, many_labels, stacked
 
@@ -19,6 +20,11 @@ def said(code, *arguments, **config):
     """The finding's severity and text, or None."""
     found = findings(*arguments, **config).get(code)
     return found and f"{found['severity']}: {found['text']}"
+
+
+def outcome(code, *arguments, **config):
+    answer = answers(*arguments, **config)[code]
+    return answer.status, answer.severity, answer.evidence
 
 
 def pairs(**counts):
@@ -69,54 +75,56 @@ def test_findings_are_ordered_by_consequence_and_name_their_model():
     columns = calibrated(60, centre=-1, spread=3)
     models = [{"name": "good", "score": "s"}, {"name": "backwards", "score": "t"}]
     found = results(columns | {"t": 1 - columns["s"]}, models=models, thresholds=[0.5, {"maximize": "f1"}])
-    assert [(f["severity"], f["code"], f["model"]) for f in found["findings"]][:3] == [
+    assert [(f["severity"], f["code"], f["model"]) for f in found["findings"]][:2] == [
         ("alarm", "scores_reversed", "backwards"),
-        ("alarm", "no_better_than_baseline", "backwards"),
         ("caution", "few_events", None),
     ]
 
 
-def test_scores_reversed():
-    found = findings(rescored(np.negative))
-    assert found["scores_reversed"]["text"].startswith("The scores run backwards: ROC AUC 0.1")
-    assert "miscalibrated" not in found
-    assert not said(
-        "scores_reversed", cells(4, 5, 5, 4) | {"s": np.repeat([0.2, 0.8, 0.2, 0.8], [4, 5, 5, 4])}
-    )
+def test_scores_reversed_raise_one_alarm():
+    status, severity, direction = outcome("scores_reversed", rescored(np.negative))
+    assert (status, severity, direction.overall) == ("raised", "alarm", Side.BELOW)
+    assert list(findings(rescored(np.negative), costs={"false_positive": 1, "false_negative": 2})) == [
+        "scores_reversed"
+    ]
+    few = cells(4, 5, 5, 4) | {"s": np.repeat([0.2, 0.8, 0.2, 0.8], [4, 5, 5, 4])}
+    assert outcome("scores_reversed", few)[0] == "unsure"
 
 
-def test_no_better_than_baseline():
-    assert not said("no_better_than_baseline", cells(50, 10, 10, 30), PREDICTED)
-    assert said("no_better_than_baseline", cells(26, 24, 24, 26), PREDICTED) == (
-        "alarm: Accuracy (52.0%) cannot be told from that of always giving the commonest answer "
-        "(50.0%; p = 0.89)."
-    )
-    worse = findings(cells(40, 40, 10, 10), PREDICTED)["no_better_than_baseline"]
-    assert (worse["severity"], worse["action"]) == ("alarm", "Improve the model.")
-    assert "(50.0%) is below that of always giving the commonest answer (80.0%; p < 0.001)" in worse["text"]
+@pytest.mark.parametrize(
+    ("table", "status", "severity", "accuracy", "follows_truth"),
+    [
+        ((50, 10, 10, 30), "clear", None, Side.ABOVE, True),
+        ((26, 24, 24, 26), "unsure", "note", Side.UNSURE, False),
+        ((251, 249, 249, 251), "raised", "alarm", Side.UNSURE, False),
+        ((400, 400, 100, 100), "raised", "alarm", Side.BELOW, False),
+        ((800, 150, 5, 45), "raised", "note", Side.BELOW, True),
+    ],
+)
+def test_no_better_than_baseline(table, status, severity, accuracy, follows_truth):
+    *found, skill = outcome("no_better_than_baseline", cells(*table), PREDICTED)
+    assert (*found, skill.accuracy, skill.follows_truth) == (status, severity, accuracy, follows_truth)
 
 
-def test_a_model_that_ranks_well_has_its_threshold_blamed():
-    text = said("no_better_than_baseline", calibrated(2000), thresholds=[0.02])
-    assert text.startswith("note") and "The threshold is at fault, not the ranking" in text
-    text = said("no_better_than_baseline", calibrated(2000) | {"p": 1}, {"score": "s", **PREDICTED})
-    assert text.startswith("note") and "The threshold behind its predicted labels is at fault" in text
-
-
-def test_a_multi_class_model_has_no_threshold_to_blame():
-    text = said("no_better_than_baseline", many_classes(3000, (30, 1, 1), spread=0.7), SCORES)
-    assert text.startswith("note") and "The rule that picks a class from the scores is at fault" in text
+@pytest.mark.parametrize(
+    ("columns", "model", "config"),
+    [
+        (calibrated(2000), None, {"thresholds": [0.02]}),
+        (calibrated(2000) | {"p": 1}, {"score": "s", **PREDICTED}, {}),
+        (many_classes(3000, (30, 1, 1), spread=0.7), SCORES, {}),
+    ],
+)
+def test_poor_accuracy_is_only_a_note_where_the_scores_rank_well(columns, model, config):
+    _, severity, skill = outcome("no_better_than_baseline", columns, model, **config)
+    assert (severity, skill.ranking) == ("note", Side.ABOVE) and skill.accuracy is not Side.ABOVE
 
 
 def test_labels_that_follow_the_truth_are_no_alarm():
-    text = said("no_better_than_baseline", cells(800, 150, 5, 45), PREDICTED)
-    assert text.startswith("note") and "do follow the truth, with MCC" in text
     columns, model = many_labels(2000, (-3, -3, -3)), {"prediction": "p_{class}"}
     flagged = {name: (values > 0.1).astype(int) for name, values in columns.items()}
-    text = said("no_better_than_baseline", flagged, model, LABELS)
-    assert text.startswith("note") and text.endswith("do follow the truth, on 3 of 3 labels.")
+    assert outcome("no_better_than_baseline", flagged, model, LABELS)[1] == "note"
     shuffled = {name: values[::-1] if name[0] == "p" else values for name, values in flagged.items()}
-    assert said("no_better_than_baseline", shuffled, model, LABELS).startswith("alarm")
+    assert outcome("no_better_than_baseline", shuffled, model, LABELS)[1] == "alarm"
 
 
 def test_rows_of_one_class_are_no_fault_of_the_model():
@@ -126,24 +134,20 @@ def test_rows_of_one_class_are_no_fault_of_the_model():
 
 
 def test_class_imbalance():
-    assert said("class_imbalance", cells(950, 0, 25, 25)).startswith("note: Only 5.0% of the rows are “1”")
-    assert not said("class_imbalance", cells(700, 0, 150, 150))
-    text = said("class_imbalance", cells(1, 0, 0, 1) | {"w": [99, 1]}, None, {"weight": "w"})
-    assert "1.0% of the weighted rows" in text
+    assert outcome("class_imbalance", cells(950, 0, 25, 25)) == ("raised", "note", 0.05)
+    assert outcome("class_imbalance", cells(700, 0, 150, 150)) == ("clear", None, 0.3)
+    assert outcome("class_imbalance", cells(1, 0, 0, 1) | {"w": [99, 1]}, None, {"weight": "w"})[2] == 0.01
 
 
 def test_few_events():
-    assert not said("few_events", cells(100, 0, 0, 30))
-    assert said("few_events", cells(100, 0, 0, 29)).startswith("caution: “1” has only 29 rows:")
-    assert re.match(
-        r"caution: “0” has only 1 row:.* 1 other class has too", said("few_events", cells(1, 0, 0, 5))
-    )
-    assert not said("few_events", cells(1, 0, 0, 1) | {"n": [100, 30]}, None, {"count": "n"})
-    grouped = cells(400, 0, 0, 100) | {"g": np.arange(500) // 10}
-    assert "has 100 rows, worth about 10 independent ones" in said(
-        "few_events", grouped, None, {"group": "g"}
-    )
-    assert "2 other labels have too few" in said("few_events", many_labels(40), SCORES, LABELS)
+    assert outcome("few_events", cells(100, 0, 0, 30)) == ("clear", None, [])
+    assert outcome("few_events", cells(100, 0, 0, 29)) == ("raised", "caution", ["1"])
+    assert outcome("few_events", cells(1, 0, 0, 5))[2] == ["0", "1"]
+    assert outcome("few_events", cells(1, 0, 0, 1) | {"n": [100, 30]}, None, {"count": "n"})[2] == []
+    assert outcome("few_events", cells(400, 0, 0, 100) | {"g": np.arange(500) // 10}, None, {"group": "g"})[
+        2
+    ] == ["1"]
+    assert len(outcome("few_events", many_labels(40), SCORES, LABELS)[2]) == 3
 
 
 @pytest.mark.parametrize(
@@ -191,36 +195,42 @@ def test_overfit():
     assert not said("overfit", columns, {"estimator": "logistic_regression"})
 
 
-def test_possible_leak():
-    assert said("possible_leak", cells(100, 0, 0, 100)).startswith(
-        "alarm: The result is perfect: ROC AUC 1.00"
-    )
-    assert "all but perfect" in said("possible_leak", cells(2000, 1, 0, 100), PREDICTED)
-    assert not said("possible_leak", cells(100, 0, 0, 5))
-    assert not said("possible_leak", cells(100, 3, 3, 100), PREDICTED)
-    assert said("possible_leak", pairs(aa=50, bb=50, cc=50), PREDICTED)
-    assert not said("possible_leak", pairs(aa=5, bb=5, cc=5), PREDICTED)
+@pytest.mark.parametrize(
+    ("columns", "model", "status"),
+    [
+        (cells(200, 0, 0, 200), None, "raised"),
+        (cells(2000, 1, 0, 200), PREDICTED, "raised"),
+        (cells(100, 0, 0, 35), None, "unsure"),
+        (cells(100, 3, 3, 100), PREDICTED, "clear"),
+        (pairs(aa=80, bb=80, cc=80), PREDICTED, "raised"),
+        (pairs(aa=5, bb=5, cc=5), PREDICTED, "unsure"),
+        (pairs(aa=50000, bb=25, ba=15, cc=25, ca=15), PREDICTED, "clear"),
+    ],
+)
+def test_possible_leak(columns, model, status):
+    assert outcome("possible_leak", columns, model)[0] == status
 
 
-def test_a_dominant_class_is_no_leak():
-    assert not said("possible_leak", pairs(aa=50000, bb=25, ba=15, cc=25, ca=15), PREDICTED)
+def test_a_leak_links_to_the_figure_that_it_quotes():
+    assert findings(cells(200, 0, 0, 200))["possible_leak"]["section"] == "curves"
 
 
 def test_class_never_predicted():
     code = "class_never_predicted"
-    assert said(code, cells(50, 0, 5, 0), PREDICTED) == "alarm: “1” occurs but is never predicted."
-    assert said(code, cells(50, 0, 30, 0)) == "note: “1” occurs but is never predicted at threshold 0.5."
-    assert (
-        said(code, pairs(aa=50, ba=20, ca=20), PREDICTED)
-        == "alarm: “b” and “c” occur but are never predicted."
-    )
-    assert said(code, pairs(aa=50, bb=50, ca=1), PREDICTED).startswith("note")
-    assert not said(code, pairs(aa=50, bb=50, cc=1), PREDICTED, {"classes": list("abcd")})
+    assert outcome(code, cells(50, 0, 5, 0), PREDICTED) == ("raised", "alarm", ["1"])
+    assert outcome(code, cells(50, 0, 30, 0)) == ("raised", "note", ["1"])
+    assert outcome(code, pairs(aa=50, ba=20, ca=20), PREDICTED) == ("raised", "alarm", ["b", "c"])
+    assert outcome(code, pairs(aa=50, bb=50, ca=1), PREDICTED) == ("unsure", "note", ["c"])
+    assert outcome(code, pairs(aa=50, bb=50, cc=1), PREDICTED, {"classes": list("abcd")})[0] == "clear"
+    assert outcome(code, many_labels(2000) | {"p_c2": 0.1}, SCORES, LABELS) == ("raised", "alarm", ["c2"])
 
 
-def test_a_label_never_predicted_is_judged_by_its_own_scores():
-    columns = many_labels(2000) | {"p_c2": 0.1}
-    assert said("class_never_predicted", columns, SCORES, LABELS).startswith("alarm: “c2” occurs")
+def test_unknown_answers():
+    code, rows = "unknown_answers", {"aa": 50, "bb": 50, "cc": 50}
+    assert outcome(code, pairs(**rows, ab=3), PREDICTED) == ("clear", None, [])
+    assert outcome(code, pairs(**rows, ax=1), PREDICTED) == ("raised", "caution", ["x"])
+    assert outcome(code, pairs(**rows, ax=1), PREDICTED, {"classes": list("abcx")})[1] == "note"
+    assert outcome(code, pairs(**rows, ax=1, dd=1), PREDICTED)[1] == "note"
 
 
 def test_weak_slice():
@@ -241,27 +251,28 @@ def test_weak_slice():
     )  # only the class mix differs
 
 
-def test_rows_dropped():
-    def dropped(blank, rows, **dataset):
-        columns = calibrated(rows) | {"n": 3}
-        columns["s"][:blank] = np.nan
-        return said("rows_dropped", columns, None, {"missing": "drop", **dataset})
-
-    assert not dropped(0, 100)
-    assert dropped(1, 1000) == "note: 1 row (0.10%) lacked a label or a prediction and was left out."
-    assert dropped(10, 100) == "caution: 10 rows (10.0%) lacked a label or a prediction and were left out."
-    assert dropped(10, 100, count="n").startswith("caution: 30 rows (10.0%)")
+@pytest.mark.parametrize(
+    ("blank", "rows", "dataset", "expected"),
+    [
+        (0, 100, {}, (None, 0)),
+        (1, 1000, {}, ("note", 1)),
+        (10, 100, {}, ("caution", 10)),
+        (10, 100, {"count": "n"}, ("caution", 30)),
+    ],
+)
+def test_rows_dropped(blank, rows, dataset, expected):
+    columns = calibrated(rows) | {"n": 3}
+    columns["s"][:blank] = np.nan
+    assert outcome("rows_dropped", columns, None, {"missing": "drop", **dataset})[1:] == expected
 
 
 def test_threshold_tuned_here():
-    code, rules = "threshold_tuned_here", [{"maximize": "f1"}, {"maximize": "youden"}, {"recall": 0.5}]
-    assert not said(code, cells(50, 10, 10, 30))
-    assert said(code, cells(50, 0, 10, 30), thresholds=rules[:2]).startswith(
-        "note: The threshold 0.4 was tuned"
+    code, rules = "threshold_tuned_here", [{"maximize": "f1"}, 0.5, {"recall": 0.5}]
+    assert outcome(code, cells(50, 10, 10, 30))[0] == "clear"
+    assert outcome(code, cells(50, 0, 10, 30), thresholds=rules) == ("raised", "note", [0, 2])
+    assert (
+        outcome(code, calibrated(200), {"estimator": "logistic_regression"}, thresholds=rules)[0] == "clear"
     )
-    assert "thresholds 0.4 and 0.9 were tuned" in said(code, cells(50, 0, 10, 30), thresholds=rules)
-    assert "too few rows to cross-fit" in findings(cells(9, 0, 0, 1), thresholds=rules[:1])[code]["action"]
-    assert not said(code, calibrated(200), {"estimator": "logistic_regression"}, thresholds=rules[:1])
 
 
 def test_scores_are_labels():

@@ -90,11 +90,9 @@ def test_an_undefined_value_fails(more):
 
 
 def test_an_undefined_rival_is_named():
-    found = gate({"metric": "precision", "versus": "baseline", "min": 0})
-    assert (found["passed"], found["text"]) == (
-        False,
-        "Undefined, since for the baseline the class is never predicted.",
-    )
+    models = [{"name": "new", "score": "s"}, {"name": "old", "score": "s", "thresholds": [1]}]
+    found = gate({"metric": "precision", "versus": "old", "min": 0}, models=models)
+    assert not found["passed"] and "for 'old' the class is never predicted" in found["text"]
 
 
 def test_bound_fails_where_there_is_no_interval():
@@ -124,15 +122,14 @@ def test_predictions_are_the_operating_point_beside_a_threshold():
     assert benefit == approx((40 - 10 * 0.3 / 0.7) / 100)
 
 
-def test_a_tuned_threshold_is_gated_on_its_cross_fitted_figure():
+def test_a_tuned_threshold_is_gated_on_the_figure_that_the_page_shows():
     rule = {"maximize": "f1"}
     found = results(
         calibrated(200), thresholds=[0.5, rule], gates=[{"metric": "f1", "min": 0, "threshold": rule}]
     )
     entry, (tested,) = found["models"][0]["thresholds"][1], found["gates"]
-    assert tested["value"] == entry["cross_fitted"]["f1"]["value"] < entry["metrics"]["f1"]["value"]
-    assert "when cross-fitted" in tested["text"]
-    assert "cross-fitted" not in gate({"metric": "roc_auc", "min": 0}, thresholds=[rule])["text"]
+    shown, (test,) = entry["metrics"]["f1"], tested["checks"]
+    assert [test[key] for key in ("value", "low", "high")] == [shown[key] for key in ("value", "low", "high")]
 
 
 def test_a_rule_that_cannot_be_cross_fitted_fails():
@@ -191,7 +188,7 @@ def test_a_model_called_baseline_is_the_rival():
 )
 def test_every_metric_can_be_gated_alone_and_against_the_baseline(columns, config):
     plain = results(columns, **config)
-    own, baseline = plain["models"][0]["metrics"], plain["baseline"]["metrics"]
+    own, baseline = plain["models"][0]["metrics"], plain["baseline"]["metrics"] | plain["baseline"]["best"]
     wanted = [{"metric": name, "min": -1, **more} for name in own for more in ({}, {"versus": "baseline"})]
     tested = results(columns, gates=wanted, **config)["gates"]
     for alone, against in zip(tested[::2], tested[1::2]):
@@ -246,8 +243,11 @@ def test_every_label_at_a_threshold():
 
 def test_slices_and_their_pool():
     found = gate({"metric": "recall", "min": 0.5, "slice": "region"}, REGIONS, slices=["region"])
-    assert values(found, "slice") == {"north": 0.9, "south": 0.6, "(small slices)": 0.25}
-    assert found["text"].startswith("1 of 3 fails; worst is “(small slices)”: 25.0%")
+    assert values(found, "slice") == {"north": 0.9, "south": 0.6}
+    assert found["passed"] and "passes over 6 rows" in found["text"]
+    wanted = {"metric": "recall", "min": 0.5, "slice": "region"}
+    pooled = gate(wanted, REGIONS, slices=["region"], min_slice_rows=41)
+    assert values(pooled, "slice") == {"south": 0.6, "(small slices)": 19 / 24}
     assert "islet" not in str(found)
 
 
@@ -266,8 +266,9 @@ def test_an_intersection_of_slices():
     expected = {
         k: entry["metrics"]["accuracy"]["value"]
         for k, entry in found["models"][0]["slices"]["region × age"].items()
+        if entry["metrics"]
     }
-    assert len(expected) == 5
+    assert len(expected) == 4
     assert values(found["gates"][0], "slice") == expected
 
 
@@ -275,7 +276,7 @@ def test_versus_within_slices():
     found = gate(
         {"metric": "accuracy", "min": 0, "slice": "region", "versus": "baseline"}, REGIONS, slices=["region"]
     )
-    assert values(found, "slice") == approx({"north": 18 / 40, "south": 7 / 45, "(small slices)": -1 / 6})
+    assert values(found, "slice") == approx({"north": 18 / 40, "south": 7 / 45})
     frame = pd.DataFrame(rivals()).assign(side=["l", "r"] * 300)
     wanted = {"metric": "roc_auc", "min": 0, "versus": "old", "bound": True}
     sliced = gate(wanted | {"slice": "side"}, frame, models=TWO, slices=["side"])["checks"][0]

@@ -63,10 +63,10 @@ def test_rules_best_thresholds_and_cross_fitting(rows, ties, weighted):
     )["models"][0]
     for rule, found in zip(RULES, model["thresholds"], strict=True):
         assert found["threshold"] == brute_force(rule, y, scores, w), rule
-        assert found["metrics"]["accuracy"]["low"] is None
+        assert found["metrics"]["accuracy"]["low"] < found["metrics"]["accuracy"]["value"]
         by_fold = np.array([brute_force(rule, *(a[fold != f] for a in (y, scores, w))) for f in range(3)])
-        honest = np.average((scores >= by_fold[fold]) == y, weights=w)
-        assert found["cross_fitted"]["accuracy"]["value"] == approx(honest), rule
+        unseen = np.average((scores >= by_fold[fold]) == y, weights=w)
+        assert found["cross_fitted"]["accuracy"]["value"] == approx(unseen), rule
     for name, found in model["best_thresholds"].items():
         assert found["threshold"] == brute_force({"maximize": name}, y, scores, w)
 
