@@ -9,6 +9,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoesca
 from markupsafe import Markup
 
 from reportgen import wording
+from reportgen.stats.catalogue import METRICS
 from reportgen.version import VERSION
 
 
@@ -46,6 +47,7 @@ def environment() -> Environment:
     )
     found.globals |= {
         "w": wording,
+        "METRICS": METRICS,
         "VERSION": VERSION,
         "source": source,
         "policy": policy,

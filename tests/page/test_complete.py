@@ -37,7 +37,7 @@ def test_most_combinations_run(reports):
 def test_every_chart_is_on_its_page_once(reports):
     for found in reports:
         page = Page(found)
-        placed = re.findall(r'data-chart="([^"]+)"', page.html(lambda jobs: [b""] * len(jobs)))
+        placed = re.findall(r'class="plot" data-chart="([^"]+)"', page.html(lambda jobs: [b""] * len(jobs)))
         assert sorted(placed) == sorted({chart.name for chart in page.charts})
 
 

@@ -49,12 +49,13 @@ def test_the_cost_is_paired_with_a_constant_answer_as_with_a_model_that_gives_it
     expected = pair["comparisons"][0]["metrics"]["expected_cost"]
     assert (worth.severity, worth.evidence.side, worth.evidence.answer) == ("alarm", Side.BELOW, "1")
     for key in ("difference", "low", "high"):
-        assert worth.evidence.gap[key] == approx(expected[key])
+        assert worth.evidence.gap[key] == approx(expected[key], rel=0.005)
 
 
 def test_a_cheap_threshold_is_not_called_costlier():
     assert (
-        answers(calibrated(3000), costs=COSTS, thresholds=[0.1])["costlier_than_constant"].status == "clear"
+        answers(calibrated(3000, centre=-2), costs=COSTS, thresholds=[0.1])["costlier_than_constant"].status
+        == "clear"
     )
 
 

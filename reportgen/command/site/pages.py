@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from reportgen.command.painters import paint_on_all_cores
 from reportgen.render.environment import environment
-from reportgen.stats.catalogue import METRICS
 
 from .addresses import INDEX
 from .history import History
@@ -29,4 +28,4 @@ def site_pages(histories: Sequence[History], redirects: Mapping[str, str]) -> di
 
 def _render(name: str, **values: object) -> bytes:
     template = environment().get_template(f"site/{name}.html")
-    return template.render(generator=GENERATOR, METRICS=METRICS, **values).encode(errors="replace")
+    return template.render(generator=GENERATOR, **values).encode(errors="replace")
