@@ -134,6 +134,24 @@ def _keys_under(at: Location, schema: dict[str, Any]) -> list[str]:
     return list(keys)
 
 
+def multilabel_mistakes(config: Config) -> Iterator[Mistake]:
+    """Keys that do not go with several labels in a row."""
+    dataset = config.dataset
+    for index, model in enumerate(config.all_models):
+        at = config.model_key(index)
+        if model.invalid:
+            yield (
+                (*at, "invalid"),
+                "This is for one answer in each row, not for a multilabel task. Remove it.",
+            )
+        if not model.loaded or model.score or model.confidence:
+            yield at, 'A multilabel model is loaded from patterns or lists, such as scores: "score_{class}".'
+    if dataset.positive:
+        yield ("dataset", "positive"), "A multilabel task has no positive class. Remove the key."
+    if dataset.target.count(PLACEHOLDER) > 1:
+        yield ("dataset", "target"), "A multilabel task has one {class} in its pattern."
+
+
 def _contradictions(config: Config) -> Iterator[Mistake]:
     """Keys that are each valid but do not fit together."""
     dataset, models = config.dataset, config.all_models
@@ -146,19 +164,6 @@ def _contradictions(config: Config) -> Iterator[Mistake]:
             yield (*at, "name"), f"Two models are named {quoted(model.name)}. Rename one."
         if model.path and not dataset.id:
             yield (*at, "path"), "Set dataset.id, the column that joins this file to the dataset."
-        patterns = model.loaded and not (model.score or model.confidence)
-        if dataset.multilabel and model.invalid:
-            yield (
-                (*at, "invalid"),
-                "This is for one answer in each row, not for a multilabel task. Remove it.",
-            )
-        if dataset.multilabel and not (patterns and PLACEHOLDER in (model.prediction or PLACEHOLDER)):
-            yield at, 'A multilabel model is loaded from patterns, such as scores: "score_{class}".'
-        if model.prediction and PLACEHOLDER in model.prediction and not dataset.multilabel:
-            yield (
-                (*at, "prediction"),
-                "A pattern here needs one in dataset.target. For probabilities, use scores.",
-            )
         own = (*at, "thresholds") if model.thresholds else ("thresholds",)
         for position, entry in enumerate(model.thresholds or config.thresholds or []):
             if isinstance(entry, Rule):
@@ -169,8 +174,10 @@ def _contradictions(config: Config) -> Iterator[Mistake]:
                 yield (*own, position), f"{entry:g} is not a probability. {advice}"
     if dataset.classes and len(set(dataset.classes)) < len(dataset.classes):
         yield ("dataset", "classes"), "A class is listed twice. Remove one."
-    if dataset.multilabel and (dataset.positive or dataset.target.count(PLACEHOLDER) > 1):
-        yield ("dataset", "target"), "A multilabel task has one {class} in its pattern, and no positive key."
+    if both := set(dataset.ignore) & set(dataset.classes or ()):
+        yield ("dataset", "ignore"), f"{quoted(min(both))} is under dataset.classes too. Remove it from one."
+    if dataset.multilabel:
+        yield from multilabel_mistakes(config)
     slicings = [slicing_name([part.column for part in parts]).casefold() for parts in config.slices]
     for index, name in enumerate(slicings):
         if name in slicings[:index]:

@@ -17,9 +17,13 @@ ScoreColumns = Annotated[
 
 class Model(Section):
     name: Name | None = key("What the page and the gates call the model.")
-    prediction: Name | None = key("The column of predicted labels; for multilabel, a pattern.")
+    prediction: Name | None = key(
+        "The column of predicted labels; for multilabel, a pattern or a column of lists."
+    )
     score: Name | None = key("The column with the positive class's score.")
-    scores: ScoreColumns | None = key("One column per class: a pattern, or a mapping from class to column.")
+    scores: ScoreColumns | None = key(
+        "Every class's score: a pattern, a mapping from class to column, or a column of lists."
+    )
     confidence: Name | None = key("The column with the predicted class's probability.")
     scale: Annotated[Scale, AnyCase] = key("What the scores are.", Scale.PROBABILITY)
     path: Text | None = key("Another file that holds this model's columns; needs dataset.id.")
@@ -49,8 +53,8 @@ class Model(Section):
             raise ValueError("confidence needs prediction, the column of the labels that it refers to.")
         if self.confidence and self.scale is Scale.RAW:
             raise ValueError("confidence is a probability, so its scale cannot be raw.")
-        if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) != 1:
-            raise ValueError('scores is a pattern such as "p_{class}", in quotes. For one column, use score.')
+        if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) > 1:
+            raise ValueError('scores is a pattern with one {class}, such as "p_{class}".')
         if self.labels and self.score and not self.prediction:
             raise ValueError("labels renames a model's answers, and a score names no class. Remove it.")
         if self.invalid and not self.prediction:

@@ -2,9 +2,9 @@
 
 import codecs
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import BeforeValidator, field_validator, model_validator
 
 from reportgen import limits
 from reportgen.labels import PLACEHOLDER
@@ -26,6 +26,14 @@ class Time(Section):
         return written
 
 
+def _tags(value: Any) -> Any:
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if value is None or isinstance(value, bool) or (isinstance(value, str) and value and not value.isalnum()):
+        return value
+    raise ValueError('This is true, false, or the separator between labels, such as "|" (in quotes).')
+
+
 class Dataset(Section):
     path: Text | None = key("A table file, a glob of part files, or sklearn:NAME.")
     target: Name = key("The column of true labels; for multilabel, a pattern such as true_{class}.", ...)
@@ -43,6 +51,10 @@ class Dataset(Section):
     time: Annotated[Time, short_for("column", Time)] | None = key("The column of dates, to follow over time.")
     missing: Annotated[Literal["error", "drop"], AnyCase] = key(
         "What to do with rows that lack a label or a prediction.", "error"
+    )
+    ignore: Labels = key("True labels that mark a row as unlabelled, such as -100.", [])
+    tags: Annotated[bool | str | None, BeforeValidator(_tags)] = key(
+        'Cells hold several labels: their separator, or true for ["a", "b"]; false for plain classes.'
     )
     columns: Names | None = key("Column names, for a file with no header.", min_length=1)
     encoding: Name = key("The encoding of text files.", "utf-8")
@@ -67,8 +79,14 @@ class Dataset(Section):
         return codecs.lookup(name).name
 
     @property
-    def multilabel(self) -> bool:
+    def patterned(self) -> bool:
+        """Whether the target is a pattern of columns, one for each label."""
         return PLACEHOLDER in self.target
+
+    @property
+    def multilabel(self) -> bool:
+        """Whether the config says so. A target column of lists says so too."""
+        return self.patterned or bool(self.tags)
 
 
 class Split(Section):

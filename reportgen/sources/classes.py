@@ -48,11 +48,14 @@ class Classes:
 
 
 def read_labels(
-    column: Column, declared: Collection[str] = (), advice: str = "reportgen evaluates classifiers only."
+    column: Column,
+    declared: Collection[str] = (),
+    advice: str = "reportgen evaluates classifiers only.",
+    ignored: Collection[str] = (),
 ) -> Coded:
     """A column of classes. One of ids or measurements is refused before any work is done on it."""
     try:
-        coded = column.labels(limits.CLASSES, declared)
+        coded = column.labels(limits.CLASSES, [*declared, *ignored])
         count, labels = len(coded.names), coded.names
     except TooManyLabelsError as many:
         count, labels = many.count, many.examples
@@ -66,7 +69,8 @@ def read_labels(
     if count > limits.CLASSES:
         raise ReportgenError(
             f"{column.place}: {count:,} different labels ({listed(labels, 3)}) are past the limit of "
-            f"{limits.CLASSES:,} classes. If this is an id, name the column of labels instead."
+            f"{limits.CLASSES:,} classes. If this is an id, name the column of labels instead; if its cells "
+            "hold several labels each, set dataset.tags."
         )
     return coded
 
@@ -88,7 +92,7 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
     dataset = config.dataset
     classes = Classes(list(dataset.classes or []))
     for seen in (truth, *others):
-        _admit(classes, seen, closed=dataset.classes is not None)
+        admit(classes, seen, closed=dataset.classes is not None)
     true_labels = {classes.meaning(label) for label in truth.labels}
     if dataset.classes is None:
         for seen in others:
@@ -169,7 +173,7 @@ def _likeness(label: str) -> str:
     return label.replace(",", ".").rstrip("0") if _fractions([label]) else likeness(label)
 
 
-def _admit(classes: Classes, seen: Seen, closed: bool) -> None:
+def admit(classes: Classes, seen: Seen, closed: bool) -> None:
     """Add a column's labels to the classes, or note which class each one means."""
     known = set(classes.labels)
     by_folded: dict[str, list[str]] = {}

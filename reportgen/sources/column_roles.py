@@ -59,8 +59,8 @@ def _key(*key: str, numeric: bool = False) -> Callable[[Config], list[Mention]]:
 
 
 def _target(config: Config) -> list[Mention]:
-    """A multilabel target is a pattern, which names no one column."""
-    return [] if config.dataset.multilabel else _key("dataset", "target")(config)
+    """A pattern names no one column."""
+    return [] if config.dataset.patterned else _key("dataset", "target")(config)
 
 
 def _part(part: Slice, *key: str | int) -> Mention:

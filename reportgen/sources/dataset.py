@@ -15,7 +15,7 @@ from reportgen.stats.arrays import Array
 from reportgen.stats.design import Design
 
 from . import sampling
-from .classes import Classes, Seen, match, read_labels
+from .classes import Classes, Seen, match
 from .column_roles import FileKind
 from .gaps import LeftOut, Places, take, usable_rows
 from .models.loaded import Loaded
@@ -25,7 +25,8 @@ from .roles import Roles
 from .tables.column import Column
 from .tables.joins import rows_by_id
 from .tables.table import Table
-from .truth import ManyLabels, OneLabel
+from .tags import holds_tags
+from .truth import ManyLabels, OneLabel, TaggedLabels, labels_in
 
 Columns = dict[str, Column]
 
@@ -83,6 +84,8 @@ class Reader:
         here = [i for i, model in enumerate(config.all_models) if model.loaded and i not in own_tables]
         self.plan = Plan(config, table, here, file)
         self.roles = self.plan.roles
+        if reference:
+            reference.spread_as(table)
         if bare := [index for index, names in self.plan.models.items() if names.bare]:
             labels = table.read(self._label_names(), ())
             known = self._known_classes(labels | self._with_reference(labels, labels))
@@ -127,10 +130,13 @@ class Reader:
             return {}
         return read_below(columns, self._reference, names, self._config.where("reference"))
 
-    def _labels(self, columns: Columns) -> OneLabel | ManyLabels:
-        if target := self.plan.one("target"):
-            return OneLabel(self._config, columns[target])
-        return ManyLabels({label: columns[name] for label, name in self.plan.targets.items()})
+    def _labels(self, columns: Columns) -> OneLabel | TaggedLabels | ManyLabels:
+        config, target = self._config, self.plan.one("target")
+        if target and holds_tags(config, columns[target]):
+            return TaggedLabels(config, columns[target])
+        if target:
+            return OneLabel(config, columns[target])
+        return ManyLabels(config, {label: columns[name] for label, name in self.plan.targets.items()})
 
     def _joined(self, index: int, table: Table, own: Columns, columns: Columns, valid: list[str]) -> Loaded:
         """A reference either has the model's columns itself, or is joined to its file as the dataset is."""
@@ -140,6 +146,8 @@ class Reader:
         names = roles.model_columns()[index]
         if names.bare:
             names.scores = roles.named_after(self._known_classes(columns), index)
+        if self._reference:
+            self._reference.spread_as(table)
         answers = [*names.labels, *names.numeric]
         theirs = table.read([key, *answers], names.numeric)
         if self._reference and (any(map(self._reference.has, answers)) or not self._reference.has(ours)):
@@ -160,7 +168,7 @@ class Reader:
         dataset, target = self._config.dataset, self.plan.one("target")
         if dataset.classes or not (target and any(model.invalid for model in self._config.all_models)):
             return dataset.classes or []
-        labels = read_labels(columns[target]).names
+        labels = labels_in(self._config, columns[target])
         if len(labels) == 1 and dataset.positive and not match(dataset.positive, labels):
             return list(implied_pair(labels) or [*labels, dataset.positive])
         return list(implied_pair(labels) or labels)
@@ -169,7 +177,7 @@ class Reader:
         """The classes after which the columns of a bare {class} may be named."""
         if declared := self._config.dataset.classes:
             return declared
-        labels = [label for name in self._label_names() for label in read_labels(columns[name]).names]
+        labels = [label for name in self._label_names() for label in labels_in(self._config, columns[name])]
         return [*labels, *(implied_pair(labels) or ())]
 
     def _design(self, columns: Columns, size: int) -> tuple[Design, float]:

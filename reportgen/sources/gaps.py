@@ -16,7 +16,7 @@ class Gap(NamedTuple):
     """The empty cells of one column."""
 
     column: Column
-    what: Literal["label", "prediction"]
+    what: Literal["label", "prediction", "ignored"]  # the last are marked by `dataset.ignore`
     empty: Array
     order: Array | None = None  # the column's row for each row of the dataset, if it is in another file
 
@@ -54,11 +54,11 @@ def usable_rows(
     own = np.arange(design.size) < places.own
     reference = ~everything if places.reference is None else places.reference
     evaluated = own if places.holdout is None else places.holdout
-    unlabelled = _lacking(labels, counted, drop)
+    ignored = _lacking([gap for gap in labels if gap.what == "ignored"], counted, drop=True)
+    wanted = counted & ~ignored
+    unlabelled = ignored | _lacking(labels, wanted, drop)
     # Training rows need no loaded prediction.
-    silent = {
-        index: _lacking(gaps, counted & (evaluated | reference), drop) for index, gaps in models.items()
-    }
+    silent = {index: _lacking(gaps, wanted & (evaluated | reference), drop) for index, gaps in models.items()}
     lacking = np.logical_or.reduce([unlabelled, *silent.values()])
     if not (counted & ~lacking & own).any():
         reason = "lacks a label or a prediction" if lacking.any() else "has a count or weight of 0"

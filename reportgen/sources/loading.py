@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from reportgen.config import Config, Model
 from reportgen.errors import ReportgenError
-from reportgen.labels import PLACEHOLDER
+from reportgen.labels import PLACEHOLDER, in_order
 from reportgen.predictions import File, ModelRun, Predictions, Sample, Task
 
 from .classes import display_names
@@ -33,7 +33,7 @@ def load_predictions(
 
         estimators = Estimators(config, trust_pickle)
     _check_procedure(config, estimators)
-    table = _open_dataset(config) if data is None else Table.of_frame(data)
+    table = _open_dataset(config, data)
     own_tables = {
         i: _open_own(config, i, model.path) for i, model in enumerate(config.all_models) if model.path
     }
@@ -74,7 +74,7 @@ def _loaded_run(config: Config, name: str, rows: Rows, index: int, division: Div
 
 def _evaluated(config: Config, rows: Rows, division: Division, models: list[ModelRun]) -> Predictions:
     labels, chosen = rows.classes.labels, division.evaluated
-    task: Task = "multilabel" if config.dataset.multilabel else "binary" if len(labels) == 2 else "multiclass"
+    task: Task = "multilabel" if rows.truth.ndim == 2 else "binary" if len(labels) == 2 else "multiclass"
     design = rows.design if chosen is None else rows.design.take(chosen)
     share = 1.0
     if rows.holdout is None and division.training is not None:  # a drawn holdout has its share of the gaps
@@ -140,12 +140,14 @@ def _check_procedure(config: Config, estimators: "Estimators | None") -> None:
         )
 
 
-def _open_dataset(config: Config) -> Table:
+def _open_dataset(config: Config, frame: Any) -> Table:
     dataset, where = config.dataset, config.where("dataset", "path")
-    if not dataset.path:
-        raise ReportgenError(f"{where}: This key is missing. Name the file of labels.")
     here = [index for index, model in enumerate(config.all_models) if not model.path]
     expected = expected_names(config, "data", here)
+    if frame is not None:
+        return Table.of_frame(frame, "data", expected)
+    if not dataset.path:
+        raise ReportgenError(f"{where}: This key is missing. Name the file of labels.")
     options = Options(expected, dataset.columns, dataset.encoding, dataset.sheet, dataset.classes or ())
     return Table.open(config, dataset.path, where, options)
 
@@ -159,13 +161,13 @@ def _open_reference(config: Config, frame: Any) -> Table | None:
                 f"{config.where('reference', 'value')}: a table is given as the reference too. Keep one."
             )
         return None
+    expected = expected_names(config, "reference", range(len(config.all_models)))
     if frame is not None:
-        return Table.of_frame(frame, "reference")
+        return Table.of_frame(frame, "reference", expected)
     if reference is None:
         return None
     if not reference.path:
         raise ReportgenError(f"{config.where('reference')}: give path (a file) or value (of split.column).")
-    expected = expected_names(config, "reference", range(len(config.all_models)))
     options = Options(expected, dataset.columns, dataset.encoding, classes=dataset.classes or ())
     return Table.open(config, reference.path, config.where("reference", "path"), options)
 
@@ -181,7 +183,10 @@ def _read_folds(config: Config, path: str, rows: Rows) -> tuple[Table, dict[int,
     options = Options(expected, encoding=config.dataset.encoding, classes=labels)
     table = Table.open(config, path, config.where("cross_validation", "path"), options)
     # The second file must keep to the classes of the first.
-    settled = {"classes": labels, "positive": labels[1] if len(labels) == 2 else None}
+    settled: dict[str, Any] = {"classes": labels}
+    if rows.truth.ndim == 1:  # vectors of scores go by the order of the classes, whichever is positive
+        settled = {"classes": config.dataset.classes or in_order(labels)}
+        settled["positive"] = labels[1] if len(labels) == 2 else None
     closed = config.model_copy(update={"dataset": config.dataset.model_copy(update=settled)})
     folds = Reader(closed, table, {}, file="folds").read()
     return table, {

@@ -22,14 +22,14 @@ class Plan:
         self.config, self.table = config, table
         self.roles = roles = Roles(config, table, models)
         dataset = config.dataset
-        if dataset.multilabel:
+        if dataset.patterned:
             roles.require_match(dataset.target, "dataset", "target")
         self.mentions = {role: mentions(config, role, file) for role in ROLES}
         self.spelt = {  # the header's spelling of each name that the config writes
             mention.name: self._find(role, mention) for role in ROLES for mention in self.mentions[role]
         }
         self.models: dict[int, ModelColumns] = roles.model_columns()
-        self.targets = self._label_columns() if dataset.multilabel else {}
+        self.targets = self._label_columns() if dataset.patterned else {}
         self.features: list[str] = []
         self.inspected: list[str] = []
 
@@ -75,7 +75,8 @@ class Plan:
         text = [*self.targets.values(), *(self.spelt[m.name] for m in named if not m.numeric)]
         text += self.predictions
         numeric = [*(self.spelt[m.name] for m in named if m.numeric), *self.scores, *self.searched]
-        return self.table.read([*text, *numeric], set(numeric) - set(text))
+        tags = [*self.named("target"), *self.predictions] if self.config.dataset.tags else []
+        return self.table.read([*text, *numeric], set(numeric) - set(text), tags)
 
     def of_reference(self, table: Table) -> list[str]:
         """The columns to read from a reference's table: those it must have, and those that it may."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from reportgen.config import Config, Model
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import PLACEHOLDER, canonical, folded
+from reportgen.wording import plural
 
 from .column_roles import ROLES, FileKind, mentions
 from .tables.patterns import class_in
@@ -79,10 +80,12 @@ class Roles:
             model, key = self.config.all_models[index], self.config.model_key(index)
             if model.prediction and PLACEHOLDER in model.prediction:
                 columns.predictions = self.matching(model.prediction, taken, *key, "prediction")
-            if model.scores == PLACEHOLDER and not self.config.dataset.multilabel:
+            if model.scores == PLACEHOLDER and not self.config.dataset.patterned:
                 columns.bare = True
-            elif isinstance(model.scores, str):
+            elif isinstance(model.scores, str) and PLACEHOLDER in model.scores:
                 columns.scores = self.matching(model.scores, taken, *key, "scores")
+            elif isinstance(model.scores, str):
+                columns.scores = self._inside(model.scores, model, taken, *key, "scores")
         return found
 
     def named_after(self, classes: Iterable[str], model: int) -> dict[str, str]:
@@ -138,6 +141,17 @@ class Roles:
         self.refuse_excluded(column, where)
         return column
 
+    def _inside(self, name: str, model: Model, taken: set[str], *key: str | int) -> dict[str, str]:
+        """Every class's score in one column: of lists, or of records whose fields are the classes."""
+        fields = f"{name}.{PLACEHOLDER}"
+        if not self.table.has(name) and any(class_in(fields, column) for column in self.table.header):
+            return self.matching(fields, taken, *key)
+        column = self.claim(name, *key)
+        assert column
+        columns, labels = self.table.spread(column)
+        place = f"{self.table.name}, column {quoted(column)}"
+        return dict(zip(labels or vector_labels(self.config, model, len(columns), place), columns))
+
     def _no_match(self, pattern: str, where: str) -> ReportgenError:
         wanted = "is named after a class" if pattern == PLACEHOLDER else f"matches {quoted(pattern)}"
         columns = listed(self.table.header, 20)
@@ -158,6 +172,19 @@ class Roles:
             self.claim(model.confidence, *key, "confidence"),
             scores,
         )
+
+
+def vector_labels(config: Config, model: Model | None, size: int, place: str) -> list[str]:
+    """What a vector's elements stand for: `dataset.classes`, or else 0, 1, 2 and so on."""
+    classes, positions = config.dataset.classes, list(map(str, range(size)))
+    if not classes or (model and model.labels and set(model.labels) <= set(positions)):
+        return positions
+    if len(classes) != size:
+        raise ReportgenError(
+            f"{place}: each cell has {plural(size, 'value')}, but dataset.classes lists {len(classes):,}. "
+            "List the classes in the order of the values."
+        )
+    return classes
 
 
 def expected_names(config: Config, file: FileKind | None, models: Iterable[int]) -> list[str]:

@@ -12,8 +12,8 @@ from reportgen.errors import ReportgenError
 TAKEN: dict[type[Section], str] = {
     Config: """title description dataset model models split cross_validation thresholds costs slices
         min_slice_rows gates card confidence_level seed""",
-    Dataset: "path target positive classes names count id missing columns encoding sheet",
-    Model: "name prediction score scale thresholds labels",
+    Dataset: "path target positive classes names count id missing ignore tags columns encoding sheet",
+    Model: "name prediction score scale thresholds labels invalid",
     Split: "column test",
     CrossValidation: "fold",
     Rule: "maximize minimize recall precision specificity alert_rate",
@@ -27,7 +27,7 @@ TAKEN: dict[type[Section], str] = {
 def refuse_unsupported(config: Config) -> None:
     refused = [(at, str(at[-1])) for at in _not_taken(config, ())]
     if config.dataset.multilabel:
-        refused.append((("dataset", "target"), "a multilabel target"))
+        refused.append((("dataset", "tags" if config.dataset.tags else "target"), "a multilabel target"))
     if sum(bool(model.score) for model in config.all_models) > 1:
         refused.append((("models",), "more than one score"))
     if refused:

@@ -6,17 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen import limits
 from reportgen.config import Config
+from reportgen.config.loading import multilabel_mistakes
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.labels import folded
-from reportgen.predictions import Output
+from reportgen.labels import PLACEHOLDER, folded, in_order
+from reportgen.predictions import Coded, Output
 from reportgen.stats.arrays import Array
 
-from .classes import Classes, Seen, read_labels, seen_in, settle
+from .classes import Classes, Seen, admit, read_labels, seen_in, settle
 from .gaps import Gap, take
-from .models.loaded import Loaded, read_flags
+from .list_like import refuse_unread_lists
+from .models.loaded import Loaded
 from .tables.column import Column
 from .tables.formats.layout import TOTAL
+from .tags import Tags, holds_tags, read_flags, without_ignored
 
 _SUBTOTAL = re.compile(r"((grand|sub)[ -]?)?total:?", re.IGNORECASE)
 _ID_ROWS = 50  # from this many rows on, a target in which no label repeats is suspected of being an id
@@ -31,15 +35,26 @@ class Settled(NamedTuple):
 class OneLabel:
     def __init__(self, config: Config, column: Column) -> None:
         self._config, self._column = config, column
-        self._coded = read_labels(column, config.dataset.classes or ())
-        self.gaps = _gaps(column, self._coded.codes)
+        for index, model in enumerate(config.all_models):
+            if PLACEHOLDER in (model.prediction or ""):
+                raise ReportgenError(
+                    f"{config.where(*config.model_key(index), 'prediction')}: A pattern here is for a "
+                    "multilabel task, and needs one in dataset.target. For probabilities, use scores."
+                )
+        self._coded, ignored = _read_truth(config, column)
+        self.gaps = _gaps(column, self._coded.codes, ignored)
 
     def settle(
         self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None, count: Array | None
     ) -> Settled:
         config = self._config
+        for model in loaded.values():
+            model.refuse_tags()
         others = [*(seen for model in loaded.values() for seen in model.seen(kept)), *saved]
         truth = seen_in(self._column, self._coded, kept)
+        if config.dataset.tags is None:
+            for seen in (truth, *(seen for seen in others if not seen.column_names and not seen.saved)):
+                refuse_unread_lists(seen, config.dataset.classes or ())
         if not config.dataset.classes:
             self._refuse_ids(others)
             self._refuse_totals(truth, others, count)
@@ -71,18 +86,81 @@ class OneLabel:
             )
 
 
+class TaggedLabels:
+    """Multilabel, with all of a row's labels in one cell."""
+
+    def __init__(self, config: Config, column: Column) -> None:
+        for at, mistake in multilabel_mistakes(config):
+            raise ReportgenError(f"{config.where(*at)}: {column.place} holds lists of labels. {mistake}")
+        self._config, self._column, self._tags = config, column, Tags(config, column)
+        marked = [Gap(column, "label", self._tags.missing), Gap(column, "ignored", self._tags.ignored)]
+        self.gaps = [gap for gap in marked if gap.empty.any()]
+
+    def settle(
+        self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None, count: Array | None
+    ) -> Settled:
+        for model in loaded.values():
+            model.require_tags()
+        labels = self._labels(
+            self._tags.seen(kept), [s for model in loaded.values() for s in model.seen(kept)]
+        )
+        if not 2 <= len(labels) <= limits.CLASSES:
+            raise ReportgenError(
+                f"{self._column.place}: a multilabel task has from 2 to {limits.CLASSES:,} labels, and this "
+                f"one has {len(labels):,}. Check dataset.tags, or list the labels under dataset.classes."
+            )
+        outputs = {index: model.multilabel_output(labels, kept) for index, model in loaded.items()}
+        return Settled(Classes(labels), self._tags.matrix(labels, kept), outputs)
+
+    def _labels(self, truth: Seen, others: list[Seen]) -> list[str]:
+        """Those that are declared, or else every one that is true, predicted or scored."""
+        declared = self._config.dataset.classes
+        classes = Classes(list(declared or []))
+        admit(classes, truth, closed=bool(declared))
+        true_labels = set(classes.labels)
+        for seen in others:
+            if not (declared and seen.column_names):  # scores for other labels do no harm
+                admit(classes, seen, closed=bool(declared))
+            labels = set(map(classes.meaning, seen.labels))
+            if labels and true_labels and not declared and labels.isdisjoint(true_labels):
+                raise ReportgenError(
+                    f"{seen.where(seen.labels[0])}: the model's labels ({listed(in_order(labels))}) share "
+                    f"none with the true ones ({listed(in_order(true_labels))}). {seen.mapping_advice}Or "
+                    "list the labels under dataset.classes, in the order of any vectors."
+                )
+        return declared or in_order(classes.labels)
+
+
 class ManyLabels:
-    def __init__(self, columns: dict[str, Column]) -> None:
-        self._flags = {label: read_flags(column) for label, column in columns.items()}
-        self.gaps = [gap for label, column in columns.items() for gap in _gaps(column, self._flags[label])]
+    """Multilabel, with a column for each label."""
+
+    def __init__(self, config: Config, columns: dict[str, Column]) -> None:
+        self._flags, self.gaps = {}, []
+        for label, column in columns.items():
+            self._flags[label], ignored = read_flags(column, config.dataset.ignore)
+            self.gaps += _gaps(column, self._flags[label], ignored)
 
     def settle(
         self, loaded: dict[int, Loaded], saved: Sequence[Seen], kept: Array | None, count: Array | None
     ) -> Settled:
         labels = list(self._flags)
+        for model in loaded.values():
+            model.require_tags()
         outputs = {index: model.multilabel_output(labels, kept) for index, model in loaded.items()}
         return Settled(Classes(labels), take(np.array(list(self._flags.values())) > 0, kept), outputs)
 
 
-def _gaps(column: Column, codes: Array) -> list[Gap]:
-    return [Gap(column, "label", codes < 0)] if codes.min() < 0 else []
+def labels_in(config: Config, column: Column) -> list[str]:
+    """The labels of a column of classes or of tags, but for those that are ignored."""
+    return Tags(config, column).names if holds_tags(config, column) else _read_truth(config, column)[0].names
+
+
+def _read_truth(config: Config, column: Column) -> tuple[Coded, Array | None]:
+    dataset = config.dataset
+    return without_ignored(read_labels(column, dataset.classes or (), ignored=dataset.ignore), dataset.ignore)
+
+
+def _gaps(column: Column, codes: Array, ignored: Array | None) -> list[Gap]:
+    if codes.min() >= 0:
+        return []
+    return [Gap(column, "label", codes < 0), *([] if ignored is None else [Gap(column, "ignored", ignored)])]

@@ -30,6 +30,8 @@ WRITERS = {
     "d.parquet.gzip": lambda table, name: table.to_parquet(name, compression="gzip"),
     "d.jsonl": lambda table, name: table.to_json(name, orient="records", lines=True),
     "d.jsonl.gz": lambda table, name: table.to_json(name, orient="records", lines=True),
+    "d.json": lambda table, name: table.to_json(name, orient="records"),
+    "d.feather": lambda table, name: table.to_feather(name),
     "d.xlsx": lambda table, name: table.to_excel(name),
 }
 RECORDS = TABLE.to_dict("records")
@@ -58,7 +60,9 @@ def test_each_format_with_an_empty_row(name):
     assert slice_rows(found) == {"a": 3, "b": 2}
 
 
-@pytest.mark.parametrize("name", ["d.parquet", "d.xlsx", "d.jsonl", "d.zip", "d.csv.xz", "d.csv.zst"])
+@pytest.mark.parametrize(
+    "name", ["d.parquet", "d.xlsx", "d.jsonl", "d.npz", "d.arrow", "d.zip", "d.csv.xz", "d.csv.zst"]
+)
 def test_a_file_that_is_not_what_its_name_says(name):
     with refused(name):
         from_text(CLEAN, name=name)
@@ -92,7 +96,7 @@ def test_a_json_key_may_first_appear_late():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (json.dumps(RECORDS), "line 1"),
+        ("1\n", "line 1"),
         (lines(*RECORDS) + '\n{"y": 1, "s": 2}', "line 7, column 's'"),
         (lines(*RECORDS) + '{"y": 1, "s"', "line 6"),
         ('{"y": 1, "s": 0.1, "s": 0.9}', "repeated"),

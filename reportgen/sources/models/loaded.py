@@ -6,12 +6,13 @@ import numpy as np
 
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.labels import IMPLIED_PAIRS, folded, implied_pair
+from reportgen.labels import folded
 from reportgen.predictions import Answers, Coded, Output
 from reportgen.sources.classes import Classes, Seen, read_labels, seen_in
 from reportgen.sources.gaps import Gap, take
 from reportgen.sources.roles import ModelColumns
-from reportgen.sources.tables.column import Column, TooManyLabelsError
+from reportgen.sources.tables.column import Column
+from reportgen.sources.tags import Tags, holds_tags, read_flags
 from reportgen.stats.arrays import Array
 
 from . import scores
@@ -44,10 +45,15 @@ class Loaded:
         self._numbers = {
             name: scores.read_scores(columns[name], self.model.scale, pattern) for name in names.numeric
         }
-        self._flags = {name: read_flags(columns[name]) for name in names.predictions.values()}
+        self._flags = {name: read_flags(columns[name])[0] for name in names.predictions.values()}
         self._predicted: Coded | None = None
+        self._tags: Tags | None = None
         empty = {name: flags < 0 for name, flags in self._flags.items()}
-        if names.prediction and self.model.invalid:
+        if names.prediction and holds_tags(config, columns[names.prediction]):
+            self._tags = Tags(config, columns[names.prediction], self.model)
+            self._tags.rename(renaming.column)
+            empty[names.prediction] = self._tags.missing
+        elif names.prediction and self.model.invalid:
             self._predicted = among_classes(renaming.column(columns[names.prediction].labels()), valid)
             self._fill_in(self._predicted.codes < 0)
         elif names.prediction:
@@ -67,11 +73,30 @@ class Loaded:
         found = []
         if self.names.prediction and self._predicted and not self.model.invalid:
             found.append(seen_in(self.columns[self.names.prediction], self._predicted, self._own(rows)))
-        if by_class := self.names.scores:
+        if self._tags:
+            found.append(self._tags.seen(self._own(rows)))
+        if by_class := self.names.scores or self.names.predictions:
             found.append(
                 Seen(list(by_class), lambda label: f"{self.where}, column {quoted(by_class[label])}", True)
             )
         return [self._renaming.marked(seen) for seen in found]
+
+    def refuse_tags(self) -> None:
+        """For one label per row."""
+        if self.names.prediction and self._tags:
+            name = self.names.prediction
+            raise ReportgenError(
+                f"{self.columns[name].place}: its cells hold lists, but each row has one true label. Name a "
+                f"list's first element as {name}.0, or set dataset.tags for a multilabel task."
+            )
+
+    def require_tags(self) -> None:
+        """For several labels per row."""
+        if self.names.prediction and not self._tags:
+            raise ReportgenError(
+                f"{self.columns[self.names.prediction].place}: the task is multilabel, but these cells are "
+                'no lists. Say how they are written with dataset.tags, or give a pattern such as "p_{class}".'
+            )
 
     def output(self, classes: Classes, rows: Array | None) -> Output:
         """For one label per row."""
@@ -116,6 +141,8 @@ class Loaded:
             return take(_stack(values, self._ordered(meant, labels, len(by_label), what)), self._own(rows))
 
         flags = matrix(self.names.predictions, self._flags, "prediction")
+        if self._tags:
+            flags = self._tags.matrix(labels, self._own(rows))
         numbers = matrix(self.names.scores, self._numbers, "score")
         return Output(None if flags is None else flags > 0, numbers, scale=self.model.scale)
 
@@ -142,26 +169,6 @@ class Loaded:
 
     def _own(self, rows: Array | None) -> Array | None:
         return rows if self.order is None else take(self.order, rows)
-
-
-def read_flags(column: Column) -> Array:
-    """A multilabel column: 1 where the label is present, 0 where not, -1 where the cell is empty."""
-    rule = "A multilabel column holds 0 and 1, true and false, or yes and no."
-    try:
-        coded = column.labels(100)
-    except TooManyLabelsError as many:
-        raise ReportgenError(
-            f"{column.place}: it has {many.count:,} different values. {rule} Rename it if it is not a label."
-        ) from None
-    names = coded.names
-    if names and not implied_pair(names):
-        pair = max(IMPLIED_PAIRS, key=lambda pair: len(set(pair) & set(names)))
-        odd = np.array([name not in pair for name in names] + [False])[coded.codes]
-        column.refuse(
-            odd, f"does not belong here. {rule} Correct it, or rename a column that is not a label."
-        )
-    positives = {positive for _, positive in IMPLIED_PAIRS}
-    return np.array([name in positives for name in names] + [-1], np.int8)[coded.codes]
 
 
 def _stack(values: dict[str, Array], names: list[str]) -> Array:

@@ -32,8 +32,13 @@ def as_python(array: pa.Array) -> list[Any]:
         return list(array.cast(pa.large_string()).to_pylist())
 
 
-def from_numpy(values: Array) -> pa.Array:
-    buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+def from_numpy(values: Array, present: Array | None = None) -> pa.Array:
+    """Null where a value is not `present`."""
+    data = np.packbits(values, bitorder="little") if values.dtype == bool else np.ascontiguousarray(values)
+    valid = (
+        None if present is None or present.all() else pa.py_buffer(np.packbits(present, bitorder="little"))
+    )
+    buffers = [valid, pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 

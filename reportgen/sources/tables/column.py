@@ -16,6 +16,7 @@ from reportgen.wording import plural
 
 from .arrow import as_flags, as_numpy, as_python, from_texts
 from .formats.base import Style, Values
+from .lists import is_list
 
 _PLAIN_KEY = (
     r"^(0|[1-9][0-9]*|[A-Za-z][A-Za-z_-]*[0-9][0-9A-Za-z_-]*|[0-9a-f-]{16,})$"  # `canonical` keeps these
@@ -43,6 +44,10 @@ class Column:
     def numeric(self) -> bool:
         """Whether its cells are stored as numbers."""
         return all(map(is_numeric, self.parts))
+
+    @property
+    def holds_lists(self) -> bool:
+        return any(is_list(part.type) for part in self.parts)
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))
@@ -161,8 +166,8 @@ class Column:
     def _refuse_nested(self, part: Values) -> None:
         if pa.types.is_nested(part.type):
             raise ReportgenError(
-                f"{self.place}: its cells hold lists or records, not single values. Save each element as a "
-                f"column of its own; in a Parquet file, they go by the names {self.name}_0, {self.name}_1."
+                f"{self.place}: its cells hold lists or records, not single values. Each class's score in "
+                f"a list goes under scores. A list's elements go by the names {self.name}_0, {self.name}_1."
             )
 
 

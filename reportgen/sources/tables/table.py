@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,27 +17,35 @@ from reportgen.progress import announce, tracked
 from reportgen.stats.arrays import Array
 
 from . import files, parts
-from .arrow import as_numpy, as_python, from_numpy
+from .arrow import from_numpy
+from .cells import ordinary, rows_like, where_all
+from .class_scores import Layout
 from .column import Column
 from .formats import open_source
-from .formats.base import Options, Source, Values, from_cells
-from .formats.frame import Frame
+from .formats.base import Options, Source, Values
+from .formats.memory import in_memory
 from .formats.partition import Partition
+from .lists import is_list
+from .nested import Nested
 
 _SAVED_INDEX = re.compile(r"unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1", re.IGNORECASE)
 _SKLEARN_SETS = ("breast_cancer", "digits", "iris", "wine")
 
 
 class Table:
-    def __init__(self, name: str, sources: Sequence[Source], sha256: Callable[[], str]) -> None:
+    def __init__(
+        self, name: str, sources: Sequence[Source], sha256: Callable[[], str], expected: Sequence[str] = ()
+    ) -> None:
         self.name, self.sha256 = name, sha256
-        self._parts = [_Part(source) for source in sources]
-        self.header = self._parts[0].header
+        self._parts = [_Part(source, expected) for source in sources]
+        self.header = list(self._parts[0].header)
+        self._layouts: dict[str, Layout] = {}
 
     @classmethod
-    def of_frame(cls, data: Any, name: str = "data") -> "Table":
-        frame = Frame(data, name)
-        return cls(name, [frame], lambda: frame.sha256)
+    def of_frame(cls, data: Any, name: str = "data", expected: Sequence[str] = ()) -> "Table":
+        """`expected` is as in `Options`."""
+        frame = in_memory(data, name)
+        return cls(frame.name, [frame], lambda: frame.sha256, expected)
 
     @classmethod
     def open(cls, config: Config, written: str, where: str, options: Options) -> "Table":
@@ -45,6 +53,7 @@ class Table:
             return cls.of_frame(_sklearn_frame(written.removeprefix(files.SKLEARN), where), written)
         paths = files.existing(config, written, where)
         top = parts.root(config.resolve(""), written)
+        options = replace(options, part=len(paths) > 1)
         sources = []
         for path in paths:
             with _readable(str(path)):
@@ -54,7 +63,7 @@ class Table:
         hashing = ThreadPoolExecutor(1)
         digest = hashing.submit(files.sha256, paths)
         hashing.shutdown(wait=False)
-        return cls(written, sources, digest.result)
+        return cls(written, sources, digest.result, options.expected)
 
     @property
     def ordinary_columns(self) -> list[str]:
@@ -64,18 +73,45 @@ class Table:
 
     def find(self, name: str, where: str) -> str:
         """The header's spelling of a column that the config names at `where`."""
-        return self.header[self._parts[0].position(name, where)]
+        first = self._parts[0]
+        return first.header[first.position(name, where)]
 
     def has(self, name: str) -> bool:
         """Whether `find` would succeed."""
         return len(self._parts[0].matches(name)) == 1
 
-    def read(self, names: Sequence[str], numeric: Collection[str]) -> dict[str, Column]:
-        """The named columns. Empty rows are left out; the first name is the one that they are sought by."""
+    def spread(self, name: str) -> tuple[list[str], list[str] | None]:
+        """Make a column of each score in a column of lists. Returns their names and, if the lists give
+        them, their labels."""
+        layout = next(filter(None, (part.layout(name) for part in self._parts)), None)
+        if layout is None:
+            raise ReportgenError(f"{self.name}: the column {quoted(name)} holds no scores. Fill it in.")
+        return self._spread(name, layout), layout.labels
+
+    def spread_as(self, other: "Table") -> None:
+        """Give this table the columns that `spread` gave the other, where it has their lists."""
+        for name, layout in other._layouts.items():
+            if self.has(name):
+                self._spread(name, layout)
+
+    def _spread(self, name: str, layout: Layout) -> list[str]:
+        self._layouts[name] = layout
+        names = [f"{name}[{key}]" for key in layout.labels or range(layout.size)]
+        for part in self._parts:
+            part.spread(name, layout, names)
+        return names
+
+    def read(
+        self, names: Sequence[str], numeric: Collection[str], tags: Collection[str] = ()
+    ) -> dict[str, Column]:
+        """The named columns. Empty rows are left out; the first name is the one that they are sought by.
+
+        `tags` are the columns whose text holds any number of labels.
+        """
         names = list(dict.fromkeys(names))
         announce(f"Reading {self.name}")
         each = self._parts if len(self._parts) == 1 else tracked(f"Reading {self.name}", self._parts)
-        read = [part.read(names, numeric) for part in each]
+        read = [part.read(names, numeric, tags) for part in each]
         if not sum(part.rows for part in self._parts):
             raise ReportgenError(f"{self.name}: there are column names but no rows. Export it again.")
         source = self._parts[0].source
@@ -92,19 +128,31 @@ class Table:
         raise IndexError(row)
 
 
-@dataclass
 class _Part:
-    source: Source
-    rows: int = 0
-    kept: Array | None = None  # where each row is in the source, if empty ones were left out
-
-    def __post_init__(self) -> None:
-        self.header = [
-            tidy(name) or f"Unnamed: {n}" for n, name in enumerate(self.source.header)
-        ]  # as pandas
+    def __init__(self, source: Source, expected: Sequence[str]) -> None:
+        with _readable(source.name):
+            self.source = Nested(source, expected)
+        self.rows = 0
+        self._kept: Array | None = None  # where each row is in the source, if empty ones were left out
         self._positions: dict[str, list[int]] = {}
-        for position, name in enumerate(self.header):
-            self._positions.setdefault(folded(name), []).append(position)
+        self.header: list[str] = []
+        self._add_names(self.source.header)
+        self._stored = [p for p, name in enumerate(self.header) if not _SAVED_INDEX.fullmatch(name)]
+
+    def _add_names(self, names: Sequence[str]) -> None:
+        for written in names:
+            name = tidy(written) or f"Unnamed: {len(self.header)}"  # as pandas calls it
+            self._positions.setdefault(folded(name), []).append(len(self.header))
+            self.header.append(name)
+
+    def layout(self, name: str) -> Layout | None:
+        with _readable(self.source.name):
+            return self.source.layout(self.position(name))
+
+    def spread(self, name: str, layout: Layout, names: list[str]) -> None:
+        if names[0] not in self.header:
+            self.source.spread(self.position(name), layout, names)
+            self._add_names(names)
 
     def matches(self, name: str) -> list[int]:
         alike = self._positions.get(folded(name), [])
@@ -121,92 +169,44 @@ class _Part:
                 f"{', '.join(str(position + 1) for position in found)}). Rename or delete the repeated one."
             )
         advice = suggestion(name, self.header, "columns")
-        if not self.source.style.typed and sum(as_number(cell) is not None for cell in self.header) * 2 > len(
-            self.header
-        ):
+        numbers = sum(as_number(cell) is not None for cell in self.header)
+        if not self.source.style.typed and 2 * numbers > len(self.header):
             advice += " If the file has no header, name its columns under dataset.columns."
         raise ReportgenError(f"{start} has no column {quoted(name)}. {advice}")
 
     def locate(self, row: int) -> str:
-        return f"{self.source.name}, {self.source.locate(row if self.kept is None else int(self.kept[row]))}"
+        return (
+            f"{self.source.name}, {self.source.locate(row if self._kept is None else int(self._kept[row]))}"
+        )
 
-    def read(self, names: list[str], numeric: Collection[str]) -> list[Values]:
+    def read(self, names: list[str], numeric: Collection[str], tags: Collection[str]) -> list[Values]:
         positions = [self.position(name) for name in names]
         with _readable(self.source.name):
             columns = self.source.read(positions, {p for p, name in zip(positions, names) if name in numeric})
-            columns = list(map(_ordinary, columns))
-            blank, repeats = _rows_like(columns[0], ["", names[0]])
-            self.kept = None
-            if len(repeats) and len(repeats := _where_all(columns, names, repeats)):
+            columns = list(map(ordinary, columns))
+            self._kept = None
+            blank, repeats = rows_like(columns[0], ["", names[0]])
+            if len(repeats) and len(repeats := where_all(columns, names, repeats)):
                 raise ReportgenError(
                     f"{self.locate(repeats[0])}: the header is repeated here. Delete this row."
                 )
-            if len(blank) and len(blank := _where_all(columns, [""] * len(names), blank)):
-                # A row with something in another column is not empty: it lacks a label.
-                others = [
-                    p
-                    for p in range(len(self.header))
-                    if p not in positions and not _SAVED_INDEX.fullmatch(self.header[p])
-                ]
-                blank = _where_all(self.source.read(others, ()) if others else [], [""] * len(others), blank)
-            if len(blank):
-                self.kept = np.delete(np.arange(len(columns[0])), blank)
-                columns = [values.take(from_numpy(self.kept)) for values in columns]
+            # Among tags, a row with nothing in it says that no label was true and none was predicted.
+            only_tags = is_list(columns[0].type) or all(self.header[p] in tags for p in self._stored)
+            skipped = self.source.has_blank_rows and not only_tags
+            if skipped and len(blank := self._blank(columns, positions, blank)):
+                self._kept = np.delete(np.arange(len(columns[0])), blank)
+                columns = [values.take(from_numpy(self._kept)) for values in columns]
         self.rows = len(columns[0])
         return columns
 
-
-def _ordinary(values: Values) -> Values:
-    """Rarer types, which few of Arrow's functions take, as text or as their commoner relatives."""
-    if pa.types.is_run_end_encoded(values.type):
-        import pyarrow.compute as pc
-
-        values = pc.run_end_decode(values)
-    kind = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
-    if pa.types.is_null(kind) or values.type == pa.string_view():
-        return values.cast(pa.large_string())
-    if pa.types.is_decimal(kind) and kind.byte_width < 16:
-        return values.cast(pa.decimal128(kind.precision, kind.scale))
-    if pa.types.is_nested(kind):
-        return values
-    rare = isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind) or pa.types.is_interval(kind)
-    return from_cells(values.to_pylist()) if rare else values
-
-
-def _rows_like(values: Values, texts: list[str]) -> list[Array]:
-    """For each text, the rows that hold it in any letter case."""
-    none = np.zeros(0, np.intp)
-    if pa.types.is_dictionary(values.type):
-        spelt = [chunk.dictionary for chunk in values.chunks]
-        if not values.null_count and sum(map(len, spelt)) < 100_000:
-            seen = {text for dictionary in spelt for text in as_python(dictionary)}
-            if not set(map(_plain, seen)) & set(map(_plain, texts)):
-                return [none for _ in texts]
-        values = values.cast(values.type.value_type)
-    import pyarrow.compute as pc
-
-    def rows(flags: Values) -> Array:
-        return as_numpy(pc.indices_nonzero(flags.combine_chunks())).astype(np.intp)
-
-    if values.type not in (pa.string(), pa.large_string()):
-        return [none if text else rows(values.is_null(nan_is_null=True)) for text in texts]
-    found = []
-    for text in texts:
-        flags = pc.match_substring_regex(values, rf"(?i)^[\s\x{{feff}}]*\Q{text}\E\s*$")
-        found.append(rows(flags if text else pc.or_kleene(flags, values.is_null())))
-    return found
-
-
-def _where_all(columns: list[Values], texts: list[str], rows: Array) -> Array:
-    """Those of `rows` at which every column holds its text."""
-    for values, text in zip(columns, texts):
-        cells, wanted = as_python(_ordinary(values).take(from_numpy(rows))), _plain(text)
-        rows = rows[np.array([_plain(cell) == wanted for cell in cells], bool)]
-    return rows
-
-
-def _plain(cell: Any) -> str:
-    return "" if cell is None or cell != cell else folded(tidy(cell))
+    def _blank(self, columns: list[Values], positions: list[int], rows: Array) -> Array:
+        """Those of `rows` that are empty. One with something in a column that is not read lacks a label."""
+        if len(rows):
+            rows = where_all(columns, [""] * len(columns), rows)
+        others = sorted(set(self._stored) - set(positions))
+        if len(rows) and others:
+            rows = where_all(self.source.read(others, ()), [""] * len(others), rows)
+        return rows
 
 
 @contextmanager

@@ -13,16 +13,24 @@ def open_source(path: Path, name: str, options: Options) -> Source:
     if kind == "parquet":
         from .parquet import Parquet
 
-        return Parquet(file, name, options)
+        return Parquet(file, name)
+    if kind == "feather":
+        from .feather import Feather
+
+        return Feather(file, name)
+    if kind == "npz":
+        from .npz import Npz
+
+        return Npz(file, name)
     if kind == "workbook":
         from .workbook import Workbook
 
         return Workbook(file, name, options)
     refuse_unless_text(name, file.ending, file.first(1 << 16))
     if kind == "json":
-        from .json_lines import JsonLines
+        from .json_records import open_json
 
-        return JsonLines(file, name, options)
+        return open_json(file, name, options)
     from .delimited import Delimited
 
     return Delimited(file, name, options)

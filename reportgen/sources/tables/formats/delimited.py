@@ -91,7 +91,7 @@ class Delimited(Source):
         table = self._table(positions, numeric)
         if self._may_hide_rows(len(table)):
             self._count_rows()
-        return list(table.columns)
+        return list(map(_as_floats, table.columns))
 
     def locate(self, row: int) -> str:
         return f"line {next(islice(self._rows(), row, None))[0]}"
@@ -231,6 +231,10 @@ def _full_header(dialect: _Dialect, body: list[str]) -> list[str]:
     # Unquoted, the extra field may as well be the second half of 0,75.
     halves = dialect.separator == "," and all(_may_be_halves(record) for record in sample)
     return header if halves or (len(names) < 3 and as_number(names[0]) is not None) else ["", *header]
+
+
+def _as_floats(values: Values) -> Values:
+    return values.cast(pa.float64(), safe=False) if values.type == pa.int64() else values
 
 
 def _number_or_empty(cell: str) -> bool:

@@ -11,6 +11,8 @@ FORMATS = {
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "json"),
     **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], "workbook"),
+    **dict.fromkeys([".feather", ".arrow", ".arrows", ".ipc"], "feather"),
+    ".npz": "npz",
 }
 COMPRESSIONS = {
     ".gz": "gzip",
@@ -26,11 +28,12 @@ COMPRESSIONS = {
 }
 
 _OTHER_ENDINGS = """.7z .arff .avro .db .dta .h5 .hdf5 .joblib .mat .npy .orc .pickle .pkl .pt .rar .rda
-.rdata .rds .sas7bdat .sav .sqlite .tar .tgz .xlsb .xpt .npz .feather .arrow""".split()
+.rdata .rds .sas7bdat .sav .sqlite .tar .tgz .xlsb .xpt""".split()
 # The first bytes of files that are no delimited text: what each is, and the ending under which it is read.
 _SIGNATURES = {
     rb"PAR1[\x15\x19]": ("Parquet", ".parquet"),
-    rb"PK\x03\x04": ("a workbook or a zip archive", ".xlsx or .zip"),
+    rb"ARROW1\0\0|\xff\xff\xff\xff": ("Arrow", ".arrow"),
+    rb"PK\x03\x04": ("a workbook or a zip archive", ".xlsx, .npz or .zip"),
     rb"\xd0\xcf\x11\xe0": ("an old workbook, or one with a password", ".xls"),
     rb"\x1f\x8b": ("a gzip file", ".gz"),
     rb"BZh\d1AY": ("a bzip2 file", ".bz2"),
@@ -83,5 +86,5 @@ def refuse_unless_text(name: str, suffix: str, start: bytes) -> None:
 def not_a_table(name: str, kind: str, advice: str = "Save it as one of those.") -> ReportgenError:
     return ReportgenError(
         f"{name}: this is {kind}, not a table that reportgen reads. It reads files of CSV, TSV, Parquet, "
-        f"JSON Lines and xlsx, also compressed. {advice}"
+        f"Arrow, JSON, JSON Lines, xlsx and npz, also compressed. {advice}"
     )

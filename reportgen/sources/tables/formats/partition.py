@@ -21,6 +21,7 @@ class Partition(Source):
         self._source, self._values = source, list(values.values())
         self.name, self.header = source.name, [*source.header, *values]
         self.index_columns, self.style = source.index_columns, source.style
+        self.nested, self.has_blank_rows = source.nested, source.has_blank_rows
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
         width = len(self._source.header)
@@ -28,6 +29,10 @@ class Partition(Source):
         columns = dict(zip(own, self._source.read(own, numeric)))
         rows = len(columns[own[0]])
         return [columns[p] if p < width else _repeated(self._values[p - width], rows) for p in positions]
+
+    def first_cells(self, position: int) -> Values:
+        own = position < len(self._source.header)
+        return self._source.first_cells(position) if own else super().first_cells(position)
 
     def locate(self, row: int) -> str:
         return self._source.locate(row)

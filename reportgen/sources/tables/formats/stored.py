@@ -4,6 +4,8 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import BinaryIO
@@ -13,9 +15,6 @@ import pyarrow as pa
 from reportgen.errors import ReportgenError, listed
 
 from .kinds import COMPRESSIONS, ending, is_litter, not_a_table
-
-# What the standard library raises for an archive that is damaged, locked or packed in an unknown way.
-DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -48,12 +47,19 @@ def unpacked(path: Path, name: str) -> Stored:
         return Stored(path, ending(path.stem))
     if compression == "snappy":
         raise not_a_table(name, "a snappy stream")
-    try:
+    with unpacking():
         if compression == "zip":
             return _only_member(path, name)
         with lzma.open(path) if compression == "xz" else pa.input_stream(file.arrow(), compression) as stream:
             return Stored(path, ending(path.stem), stream.read())
-    except DAMAGED as error:
+
+
+@contextmanager
+def unpacking() -> Iterator[None]:
+    """Gives one error for the many that mean an archive is damaged, locked or packed in an unknown way."""
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError) as error:
         raise OSError(str(error)) from None
 
 
