@@ -79,6 +79,11 @@ BINARY = {
         {"prediction": "verdict", "score": "prob"},
         {},
     ),
+    "beside shares that sum to 1": (
+        {"y": Y, "share_0": K / 4, "share_1": 1 - K / 4, "prob": P},
+        {"score": "prob"},
+        {},
+    ),
     "a flag for the riskiest": (
         {"target": Y, "prob": P, "alert": P > 0.8},
         {"prediction": "null", "score": "prob"},
@@ -439,6 +444,10 @@ def test_two_models_answers_are_not_taken_for_several_labels():
     assert "target: y_true" in Path("data.yaml").read_text()
     Path("data.yaml").unlink()
     assert "target: CHOOSE" in start({"churn": Y, **outputs})
+
+
+def test_a_confidence_that_no_answer_bears_out_is_asked():
+    assert "confidence: CHOOSE" in start({"y": Y, "pred": 0 * Y, "confidence": P / 2})
 
 
 def test_a_stray_label_is_left_for_the_run_to_point_at():

@@ -11,7 +11,8 @@ from reportgen.labels import folded, in_order
 from . import names
 from .facts import Facts, key_of, patterns
 from .lines import NONE, Line, ask, offer, scalar, sequence, some, under
-from .models import find_outputs, model_lines, positive_lines
+from .models import model_lines, positive_lines
+from .outputs import find_outputs
 from .target import find_multilabel, find_target
 
 _ESTIMATORS = {"logistic_regression": "quick", "random_forest": "", "gradient_boosting": "", "svm": "slow"}
