@@ -11,7 +11,6 @@ import yaml
 import reportgen
 from reportgen import ReportgenError
 from reportgen.command.init import write_config
-from reportgen.config.schema import Config, Dataset
 
 from .support import calibrated, command
 
@@ -341,10 +340,7 @@ def test_the_offers_run_once_uncommented_and_change_no_figure():
     offered = yaml.safe_load(text)
     assert (offered["inspect"], offered["dataset"]["time"]) == (["region", "age"], "day")
     assert {"cross_validation", "slices", "gates"} < set(offered)
-    known = Config.model_fields | Dataset.model_fields
-    path.write_text(
-        re.sub(r"(?m)^ *(inspect|time):.*", lambda line: line[0] if line[1] in known else "", text)
-    )
+    path.write_text(text)
     assert finish()[1]["models"][0]["metrics"] == before["models"][0]["metrics"]
 
 
