@@ -34,13 +34,14 @@ def evaluation_of(
     # Imported here, so that the process that draws never pays for them.
     from .config import load_config
     from .evaluation.gates import gate_results
+    from .evaluation.previous import read_previous
     from .evaluation.review import Review
     from .sections import SECTIONS, omitted_by
     from .sources import load_predictions, release_memory
     from .sources.tables import files
 
     config = load_config(source, settings)
-    omitted = omitted_by(config)
+    omitted, previous = omitted_by(config), read_previous(config)
     if type(data).__module__.startswith("pyspark.sql"):
         from .sources.spark import load_from_spark
 
@@ -52,7 +53,7 @@ def evaluation_of(
     else:
         predictions = load_predictions(config, data, trust_pickle, reference)
     release_memory()
-    review = Review(config, predictions)
+    review = Review(config, predictions, previous)
     for section in SECTIONS:
         section.measure(review)
     review.conclude(gate_results(review))

@@ -10,6 +10,7 @@ from .pipeline import Evaluation
 from .render.view import View
 from .sections.findings.view import listed
 from .sections.gates.view import gate_line
+from .sections.stability.earlier_view import earlier_of, sentence
 from .sections.summary.verdict import verdict
 
 _FINDINGS = 5
@@ -45,19 +46,21 @@ def markdown(evaluation: Evaluation) -> str:
     results = evaluation.results
     view = View(results, evaluation.answers)
     lines = [f"## {_escaped(results['title'])}", ""]
+    if changes := _changes(view):
+        lines += ["**What changed**", "", *(f"- {_escaped(text)}" for text in changes), ""]
     lines += [f"**{gate_line(view)}** " * bool(results["gates"]) + _escaped(verdict(view)), ""]
     lines += _markdown_table(_headline_table(view), "---:")
     if results["gates"]:
         gates = sorted(results["gates"], key=lambda gate: gate["passed"])
         rows = [[gate["rule"], "passed" if gate["passed"] else "FAILED", gate["text"]] for gate in gates]
         lines += _markdown_table([["Gate", "Result", "Measured"], *rows], ":---")
-    if found := _findings(view, notes=True):
+    if found := [text for text in _findings(view, notes=True) if text not in changes]:
         lines += [*(f"- {_escaped(text)}" for text in found), ""]
     data = results["provenance"]["data_sha256"][:12]
     return "\n".join(
         [
             *lines,
-            f"{view.rows(results['rows'])}; {view.level} intervals in brackets; data `{data}`.",
+            f"{_escaped(view.evaluated())}; {view.level} intervals in brackets; data `{data}`.",
             "",
         ]
     )
@@ -68,8 +71,19 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2068\u2069]", "", text)
 
 
+def _changes(view: View) -> list[str]:
+    """Since the previous report, and then since the reference."""
+    return [
+        (f"{w.isolated(model['name'])}: " if view.several else "") + sentence(view, model, sample)
+        for model in view.models
+        for sample in reversed(earlier_of(view, model))
+    ]
+
+
 def _headline_table(view: View) -> list[list[str]]:
     rows = [["Metric", *(model["name"] for model in view.models), "Baseline"]]
+    earlier = [] if view.several else earlier_of(view, view.models[0])
+    rows[0] += [f"Change from {sample.kind.lower()}" for sample in earlier]
     for name in view.results["headline"]:
         figures = (model["metrics"].get(name) for model in view.models)
         rows.append(
@@ -77,6 +91,10 @@ def _headline_table(view: View) -> list[list[str]]:
                 METRICS[name].title,
                 *(w.with_interval(name, f) if f else "" for f in figures),
                 view.baseline(name),
+                *(
+                    w.change_with_interval(name, e.differences[name]) if name in e.differences else ""
+                    for e in earlier
+                ),
             ]
         )
     return rows

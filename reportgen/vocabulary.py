@@ -31,5 +31,13 @@ class Vocabulary:
         """As `rows`, for an amount from a confusion matrix, which with weights is their sum."""
         return self.rows(amount, f"weighted {kind}".strip() if self.weighted else kind)
 
+    def evaluated(self) -> str:
+        """Such as: 8,904 loans where sample is “oot”."""
+        rows, split = self.results["rows"], self.results["provenance"]["config"].get("split", {})
+        if split.get("column"):
+            return f"{self.rows(rows)} where {w.isolated(split['column'])} is {w.named(split['test'])}"
+        drawn = any(model["source"] == "fitted" for model in self.results["models"])
+        return self.rows(rows, "held-out" if drawn else "")
+
     def question(self, name: str) -> str:
         return METRICS[name].question.format(pos=self.pos, neg=self.neg, row=self.row, rows=self.row_plural)

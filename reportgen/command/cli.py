@@ -47,12 +47,14 @@ def commands() -> None:
 @click.option(
     "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Override a config value. Repeatable."
 )
+@click.option("--previous", metavar="FILE", help="An earlier report (HTML or JSON) to compare with.")
 @click.option("--trust-pickle", is_flag=True, help="Open .pkl and .joblib models, which can run any code.")
 @click.option("-q", "--quiet", is_flag=True, help="Print only errors and failed gates.")
 def run(
     configs: tuple[Path, ...],
     settings: tuple[str, ...],
     figure_format: str | None,
+    previous: str | None,
     trust_pickle: bool,
     quiet: bool,
     **wanted: str | None,
@@ -60,6 +62,11 @@ def run(
     """Write one report for each config. With several, the output options name folders."""
     if figure_format and wanted["figures"] is None:
         raise click.UsageError("--figure-format is for --figures, which is not given. Add --figures DIR.")
+    if previous is not None:
+        if len(configs) > 1:
+            raise click.UsageError("--previous is for one config. With several, set previous in each.")
+        path = os.path.abspath(os.path.expanduser(previous))  # in a config, it would start from that folder
+        settings = (*settings, f"previous={json.dumps(path, ensure_ascii=False)}")
     from .run import Options, run
 
     return run(configs, wanted, Options(settings, figure_format or "png", trust_pickle, quiet))

@@ -18,7 +18,8 @@ class Gate(Section):
     threshold: Threshold | None = key("One of the model's thresholds; by default the operating point.")
     label: Label | None = key('The class to test, or "*" for each one.', alias="class")
     slice: Names | None = key("An entry of slices, each of whose slices must pass.")
-    versus: Name | None = key("baseline or a model's name: test the difference from it.")
+    period: Name | None = key('The period to test: last, "*" for each one, or its name.')
+    versus: Name | None = key("baseline, reference, previous or a model's name: test the difference from it.")
     bound: bool = key("Whether the interval's unfavourable end must pass.", False)
 
     @model_validator(mode="after")
@@ -27,6 +28,8 @@ class Gate(Section):
             raise ValueError("A gate needs min, max or both.")
         if self.min is not None and self.max is not None and self.min > self.max:
             raise ValueError("min is above max, so nothing could pass.")
+        if self.period and self.slice:
+            raise ValueError("period and slice do not go together. Write a gate for each.")
         metric = METRICS[self.metric]
         if self.bound and metric.biased:
             raise ValueError(f"{self.metric} is biased and has no interval. Remove bound.")

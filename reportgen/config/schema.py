@@ -41,6 +41,7 @@ class Config(Section):
     reference: Annotated[Reference, short_for("path", Reference)] | None = key(
         "Earlier labelled rows to compare with, and to tune rules on."
     )
+    previous: Text | None = key("An earlier report of this model, as its page or its JSON.")
     thresholds: Thresholds | None = key("Numbers or rules; the first is the operating point.")
     costs: Costs | None = key("What each kind of mistake costs.")
     bands: Bands = key("Bands of scores: how many of equal size, or a list of edges.", 10)

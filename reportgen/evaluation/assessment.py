@@ -7,6 +7,7 @@ from reportgen.results import Measurement, metrics_data
 from reportgen.stats.arrays import Array
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.intervals import Estimate, Estimates
+from reportgen.stats.unpaired import Measured
 
 from .measures import Decisions, Scores
 from .thresholds import Point
@@ -60,6 +61,11 @@ class Assessment:
         if METRICS[name].kind != "scores":
             return self.estimates(at, label).get(name)
         return (self.scores.metrics if label is None else self.scores.per_class[label]).get(name)
+
+    def measured(self, name: str, at: int = 0, label: int | None = None) -> Measured | None:
+        """An estimate, ready to be set against one from other rows."""
+        estimate, design = self.estimate(name, at, label), self.sample.design
+        return Measured(estimate, design.level, design.degrees_of_freedom) if estimate else None
 
     def cross_fitted(self, at: int = 0, label: int | None = None) -> Estimates:
         """The metrics when each fold's rows are classified by the threshold that the other folds give."""

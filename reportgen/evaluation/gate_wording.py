@@ -9,6 +9,7 @@ from reportgen.stats.catalogue import METRICS
 from reportgen.vocabulary import Vocabulary
 
 _MOST_DIGITS = 13
+_PERIODS = {"last": "in the last period", "*": "in every period"}
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,10 @@ class GateWording:
     words: Vocabulary
     every_class: bool
     rival: str | None  # the model to beat; None for the baseline
+    earlier: str | None  # "reference" or "previous", in place of those
     slicing: str | None
     withheld: int  # rows in parts too small to be tested
+    undated: int
 
     def rule(self, check: GateTest) -> str:
         gate, metric = self.gate, METRICS[self.gate.metric]
@@ -31,15 +34,15 @@ class GateWording:
             if limit is not None
         ]
         threshold = w.threshold(gate.threshold) if isinstance(gate.threshold, float) else gate.threshold
-        baseline = "the slice’s own baseline" if self.slicing else "the baseline"
         parts = [
             metric.title,
             gate.model and f"of {w.named(check['model'])}",
             gate.label and f"for {f'every {self.words.noun}' if self.every_class else self._class(check)}",
             threshold and f"at threshold {threshold}",
-            gate.versus and f"minus that of {w.named(self.rival) if self.rival else baseline}",
+            gate.versus and f"minus that of {self._versus()}",
             "must be " + " and ".join(limits),
             self.slicing and f"in every slice by {self.slicing}",
+            gate.period and _PERIODS.get(gate.period.lower(), f"in {check['slice']}"),
         ]
         return " ".join(part for part in parts if part) + (", over its whole interval" if gate.bound else "")
 
@@ -50,11 +53,24 @@ class GateWording:
         where += [w.named(worst["slice"])] if worst["slice"] else []
         failed = sum(not check["passed"] for check in checks)
         start = f"{failed} of {len(checks)} fail{'s' * (failed == 1)}; " if failed and len(checks) > 1 else ""
-        start += f"{'worst' if failed else 'closest'} is {', '.join(where)}: " if where else ""
+        if where:
+            start += f"{'worst' if failed else 'closest'} is " if len(checks) > 1 else "in "
+            start += f"{', '.join(where)}: "
         text = w.capital(start + self._measured(worst)) + "."
         if self.withheld:
             text += f" It passes over {self.words.rows(self.withheld)}, too few to be measured."
+        if self.undated:
+            text += f" It passes over {self.words.rows(self.undated)} with no date."
         return text
+
+    def _versus(self) -> str:
+        if self.rival:
+            return w.named(self.rival)
+        if self.earlier:
+            return "the reference" if self.earlier == "reference" else "the previous report"
+        if self.gate.period or self.slicing:
+            return f"the {'slice' if self.slicing else 'period'}’s own baseline"
+        return "the baseline"
 
     def _measured(self, check: GateTest) -> str:
         gate, name = self.gate, self.gate.metric

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from reportgen.config import Gate
 from reportgen.config.schema import slicing_name
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
@@ -13,13 +15,15 @@ from reportgen.results import GateResult, GateTest, number
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.differences import Difference, paired
 from reportgen.stats.intervals import Estimate
+from reportgen.stats.unpaired import unpaired
 
 from .assessment import TOO_FEW, Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording
+from .partitions import Partition
 from .review import Review, ReviewedModel
 
-BASELINE = "baseline"
+BASELINE, REFERENCE, PREVIOUS = "baseline", "reference", "previous"
 _ANY_GATE = {"metric", "min", "max", "model", "bound"}  # the keys that go with every metric
 _ROUNDING = 1e-12  # of arithmetic alone, as in 0.9 - 0.8
 
@@ -52,8 +56,10 @@ class _Gate:
             self.review.words,
             every_class=self._every_class,
             rival=self._rival.name if self._rival else None,
+            earlier=self._versus if self._earlier else None,
             slicing=self._slicing,
-            withheld=self.slicings[self._slicing].withheld if self._slicing else 0,
+            withheld=self._partition.withheld if self._partition else 0,
+            undated=self._partition.unplaced if self._partition else 0,
         )
         return GateResult(
             metric=self.gate.metric,
@@ -70,14 +76,22 @@ class _Gate:
             yield from (self._judge(model, None, part, e) for part, e in self._offered(model).items())
             return
         at, rival, classes = self._point(model), self._rival, self._classes()
-        parts = self.slicings[self._slicing].parts.items() if self._slicing else [(None, None)]
+        parts = self._partition.parts.items() if self._partition else [(None, None)]
         for part, rows in parts:
-            own = model if rows is None else model.take(rows, paired=bool(self.gate.versus))
+            own = (
+                model
+                if rows is None
+                else model.take(rows, paired=bool(self.gate.versus) and not self._earlier)
+            )
             other = rival if rival is None or rows is None else rival.take(rows, paired=True)
             for k in classes:
                 estimate = self._estimate(own, at, k)
                 if self.gate.versus and estimate.defined:
-                    gap = self._gap(own, other, at, k)
+                    gap = (
+                        self._change(model, own, at, k, part)
+                        if self._earlier
+                        else self._gap(own, other, at, k)
+                    )
                     estimate = Estimate(gap.value, gap.low, gap.high, reason=gap.reason)
                 yield self._judge(model, k, part, estimate)
 
@@ -100,6 +114,31 @@ class _Gate:
         gap = paired(self.metric, ours, theirs, own.sample.design)
         blamed = ours.defined and not theirs.defined
         return gap._replace(reason=f"for {quoted(rival.name)} {gap.reason}") if blamed else gap
+
+    def _change(
+        self, model: ReviewedModel, own: Assessment, at: int, label: int | None, part: str | None
+    ) -> Difference:
+        """From the reference or the previous report. A period is set against all of their rows."""
+        name, now = self.metric.name, own.measured(self.metric.name, at, label)
+        if self._versus == REFERENCE:
+            if not model.reference:
+                raise ReportgenError(f"{self.where}: there is no reference. Add that key.")
+            if self._slicing:
+                raise ReportgenError(f"{self.where}: the reference is not sliced. Remove slice or versus.")
+            then = model.reference.measured(name, at, label)
+        elif model.previous:
+            in_class = None if label is None else self.predictions.classes[label]
+            in_slice = (self._slicing, part) if self._slicing and part else None
+            then = model.previous.measured(name, model.points[at], at > 0, in_class, in_slice)
+        elif self.review.previous:
+            raise ReportgenError(
+                f"{self.where}: the previous report has no model {quoted(model.name)}. Name the model "
+                "to test."
+            )
+        else:
+            raise ReportgenError(f"{self.where}: there is no previous report. Add that key, or --previous.")
+        assert now and then
+        return unpaired(now, then)
 
     def _judge(self, model: Assessment, label: int | None, part: str | None, estimate: Estimate) -> GateTest:
         """The margin is to the nearer limit. It is NaN, and so fails, where there is nothing to test."""
@@ -170,10 +209,35 @@ class _Gate:
         )
 
     @cached_property
+    def _versus(self) -> str | None:
+        choices = list(dict.fromkeys([*self.models, BASELINE, REFERENCE, PREVIOUS]))
+        return self._pick(self.gate.versus, choices, "model") if self.gate.versus else None
+
+    @property
     def _rival(self) -> Assessment | None:
-        """The model that `versus` names. One that is called baseline stands in for the baseline."""
-        choices = list(dict.fromkeys([*self.models, BASELINE]))
-        return self.models.get(self._pick(self.gate.versus, choices, "model")) if self.gate.versus else None
+        """The model that `versus` names. One that is called baseline, say, stands in for the baseline."""
+        return self.models.get(self._versus or "")
+
+    @property
+    def _earlier(self) -> bool:
+        return self._versus in (REFERENCE, PREVIOUS) and not self._rival
+
+    @cached_property
+    def _partition(self) -> Partition | None:
+        """The slices or the periods that must each pass."""
+        periods, written, dates = self.review.periods, self.gate.period, self.predictions.time
+        if written is None:
+            return self.slicings[self._slicing] if self._slicing else None
+        if not (periods and dates):
+            raise ReportgenError(f"{self.where}: there are no periods. Add dataset.time.")
+        if written == "*" or not periods.parts:
+            return periods
+        if folded(written) != "last":
+            name = self._pick(written, [*periods.parts, "last", "*"], "measured period")
+            return Partition({name: periods.parts[name]})
+        name, rows = list(periods.parts.items())[-1]
+        later = np.flatnonzero(dates.days > dates.days[rows].max())
+        return Partition({name: rows}, withheld=self.predictions.design.take(later).rows)
 
     @property
     def _every_class(self) -> bool:

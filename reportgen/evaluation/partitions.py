@@ -28,6 +28,7 @@ class Partition:
     parts: dict[str, Array]  # the rows of each, in order
     withheld: int = 0  # rows in no part, which are neither named nor measured
     columns: tuple[str, ...] = ()  # those that it goes by
+    unplaced: int = 0  # rows that are in no part since they have no value, such as no date
 
     @classmethod
     def of(cls, columns: list[Coded], design: Design, least: int, pool: str | None = None) -> "Partition":
@@ -60,6 +61,21 @@ def slicings(config: Config, predictions: Predictions) -> dict[str, Partition]:
                 f"{limits.SLICES:,}. Slice by a coarser column, give bins, or raise min_slice_rows."
             )
     return found
+
+
+def periods(config: Config, predictions: Predictions) -> Partition | None:
+    """In order of time."""
+    if not (predictions.time and config.dataset.time):
+        return None
+    coded, design = predictions.time.periods(), predictions.design
+    found = Partition.of([coded], design, config.min_slice_rows)
+    undated = design.take(np.flatnonzero(coded.codes < 0)).rows
+    return Partition(
+        {name: rows for name, rows in found.parts.items() if name != MISSING},
+        withheld=found.withheld - (0 if MISSING in found.parts else undated),
+        columns=(config.dataset.time.column,),
+        unplaced=undated,
+    )
 
 
 def part_results(part: Assessment) -> PartResults:

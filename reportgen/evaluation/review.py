@@ -19,6 +19,7 @@ from reportgen.results import (
     CheckResult,
     Finding,
     GateResult,
+    InputFile,
     ModelResults,
     PartResults,
     Results,
@@ -35,8 +36,9 @@ from .headline import headline
 from .measures import Scores, Setting
 from .model import model_results
 from .partitions import Partition, part_results
-from .provenance import provenance
-from .thresholds import Point
+from .previous import Previous, PreviousModel
+from .provenance import provenance, without_folders
+from .reference import assess_reference, frozen, reference_rows
 
 _SEVERITIES = ("alarm", "caution", "note")
 
@@ -48,6 +50,8 @@ class ReviewedModel(Assessment):
     run: ModelRun
     number: int  # its position in the config
     classes: list[str]
+    reference: Assessment | None = None  # the same model on the reference
+    previous: PreviousModel | None = None
     # For the gates: each metric that a section measures by itself, by the part that it is for, if any.
     offered: dict[str, dict[str | None, Estimate]] = field(default_factory=dict)
     _parts: dict[Partition, dict[str, PartResults]] = field(default_factory=dict)
@@ -85,7 +89,7 @@ class ReviewedModel(Assessment):
 
 
 class Review:
-    def __init__(self, config: Config, given: Predictions) -> None:
+    def __init__(self, config: Config, given: Predictions, previous: Previous | None = None) -> None:
         if config.costs and given.task != "binary":
             raise ReportgenError(
                 f"{config.where('costs')}: costs apply to two classes, and this task is {given.task}. Remove "
@@ -97,8 +101,19 @@ class Review:
         self.setting = Setting(given.task, len(given.classes), config.costs, given.weight_unit)
         self.baseline = Baseline(self.setting, self.predictions.sample(self.predictions.models[0]))
         self.slicings: dict[str, Partition] = partitions.slicings(config, self.predictions)
+        self.periods = partitions.periods(config, self.predictions)
+        self.reference, self.previous = reference_rows(given), previous
+        self._on_reference = assess_reference(config, self.setting, self.reference) if self.reference else []
         self.models = [self._model(number, run) for number, run in enumerate(self.predictions.models)]
         self.results = self._shared_results()
+        if previous:
+            file = InputFile(
+                role="previous", name=without_folders(config.previous or ""), sha256=previous.sha256
+            )
+            self.results["provenance"]["files"].append(file)
+            stored = previous.models_for(self.results)
+            for model in self.models:
+                model.previous = stored.get(model.name)
         self.words = Vocabulary(self.results)
         self.alpha = 1 - config.confidence_level
         self.answers: Answers = {}
@@ -147,14 +162,19 @@ class Review:
         announce(f"Measuring {run.name}")
         predictions = self.predictions
         scores = Scores(self.setting, predictions.sample(run), paired=len(predictions.models) > 1)
-        points = thresholds.points(self.config, predictions, number, scores, self._tuning_folds)
-        points = points if run.output.predicted is None else [Point(), *points]
-        return ReviewedModel(run.name, scores, points, run=run, number=number, classes=predictions.classes)
+        earlier = self._on_reference[number] if self.reference else None
+        if earlier:
+            points = frozen(earlier.points)
+        else:
+            points = thresholds.points(self.config, predictions, number, scores, self._tuning_folds)
+        return ReviewedModel(
+            run.name, scores, points, run=run, number=number, classes=predictions.classes, reference=earlier
+        )
 
     def _shared_results(self) -> Results:
         config, predictions, baseline = self.config, self.predictions, self.baseline
         classes, models, first = predictions.classes, [model.results for model in self.models], self.models[0]
-        counts = baseline.support if predictions.design.weight is None else _class_rows(predictions)
+        counts = baseline.support if predictions.design.weight is None else class_rows(predictions)
         return Results(
             schema=SCHEMA,
             title=config.title or "Model evaluation",
@@ -185,7 +205,7 @@ class Review:
         )
 
 
-def _class_rows(predictions: Predictions) -> Array:
+def class_rows(predictions: Predictions) -> Array:
     truth, count = predictions.truth, predictions.design.count
     return (
         sums(truth, len(predictions.classes), count)

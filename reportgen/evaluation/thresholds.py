@@ -18,6 +18,10 @@ from .measures import Scores
 from .tuning import Choice, choose, cross_fit, pooled_tally
 
 
+class TuningError(ReportgenError):
+    """The rows do not allow what a rule asks for."""
+
+
 @dataclass(frozen=True)
 class Point:
     """How rows get their class: at a threshold or, with none, as the model's own predictions say."""
@@ -25,7 +29,7 @@ class Point:
     threshold: float | None = None
     cut: Any = None  # the threshold among the scores
     rule: Rule | None = None
-    tuned_on: Literal["evaluated", "training"] | None = None
+    tuned_on: Literal["evaluated", "training", "reference"] | None = None
     by_label: list[float] | None = None  # multilabel: a rule tunes each label, and `cut` is (K, 1)
     note: str = ""
     # Where it was tuned on the evaluated rows: each row's class by a fold's threshold that was tuned…
@@ -84,6 +88,7 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
         for index, run in enumerate(predictions.models)
         if any(isinstance(entry, Rule) for entry in entries(config, predictions, index))
         and run.tuning is None
+        and run.reference is None
         and run.output.scores is not None
     ]
     if not keys or (predictions.fold and np.ptp(predictions.fold.codes)):
@@ -108,6 +113,7 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
 def points(
     config: Config, predictions: Predictions, index: int, scores: Scores, fold: Coded | None
 ) -> list[Point]:
+    """The operating point comes first: the model's own labels, if it gives any."""
     run, written = predictions.models[index], entries(config, predictions, index)
     rules = [entry for entry in written if isinstance(entry, Rule)]
     tuned = (
@@ -115,7 +121,8 @@ def points(
     )
     values = run.output.scores
     dtype = np.dtype(float) if values is None else values.dtype
-    return [tuned[e] if isinstance(e, Rule) else Point(e, run.output.scale.cut(e, dtype)) for e in written]
+    found = [tuned[e] if isinstance(e, Rule) else Point(e, run.output.scale.cut(e, dtype)) for e in written]
+    return found if run.output.predicted is None else [Point(), *found]
 
 
 def _tune(
@@ -124,9 +131,7 @@ def _tune(
     tuned_on: Literal["evaluated", "training"] = "training" if run.tuning else "evaluated"
     rows = Scores(scores.setting, run.tuning()) if run.tuning else scores
     if (choices := choose(rows, rules)) is None:
-        raise ReportgenError(
-            f"{where}: {rules[0]} cannot be tuned where only one class occurs. Give a number."
-        )
+        raise TuningError(f"{where}: {rules[0]} cannot be tuned where only one class occurs. Give a number.")
     folded = cross_fit(scores, rules, fold) if fold and tuned_on == "evaluated" else None
     found, scale = [], run.output.scale
     for position, (rule, choice) in enumerate(zip(rules, choices)):
@@ -145,12 +150,12 @@ def _tune(
     return found
 
 
-def _out_of_reach(start: str, rows: Scores, rule: Rule, choice: Choice) -> ReportgenError:
+def _out_of_reach(start: str, rows: Scores, rule: Rule, choice: Choice) -> TuningError:
     if np.ndim(choice.cut):
-        return ReportgenError(f"{start} Ask for less.")
+        return TuningError(f"{start} Ask for less.")
     tally = pooled_tally(rows)
     best = float(TARGETS[rule.aim[0]](tally.counts(tally.place(choice.cut))))
-    return ReportgenError(
+    return TuningError(
         f"{start} The nearest that can be reached is {wording.decimal(best, 4)} "
         f"({wording.percent(best)}), at "
         f"{wording.threshold(rows.scale.threshold(choice.cut))}."

@@ -8,7 +8,7 @@ from .chart import Axis
 
 def ticks(axis: Axis) -> dict[float, str]:
     if axis.names:
-        return dict(enumerate(axis.names))
+        return {place: name for place, name in enumerate(axis.names) if name}
     if axis.kind in ("log", "log_odds"):
         tails = 10.0 ** -np.arange(1, 10)
         wanted = [0.5, *np.ravel([tails, 1 - tails], "F")] if axis.kind == "log_odds" else [1, *tails]

@@ -64,6 +64,7 @@ SECTIONS = [
     Section("usefulness", "Usefulness"),
     Section("classes", "Classes and averages"),
     Section("stability", "Stability"),
+    Section("over-time", "Over time"),
     Section("slices", "Slices"),
     Section("segments", "Segments"),
     Section("mistakes", "Mistakes"),

@@ -11,7 +11,7 @@ from reportgen.errors import ReportgenError
 # A key belongs here if it reads no column, or one that `spark.py` groups by.
 TAKEN: dict[type[Section], str] = {
     Config: """title description dataset model models split cross_validation thresholds costs slices
-        min_slice_rows gates card confidence_level seed""",
+        previous min_slice_rows gates card confidence_level seed""",
     Dataset: "path target positive classes names count id missing ignore tags columns encoding sheet",
     Model: "name prediction score scale thresholds labels invalid",
     Split: "column test",

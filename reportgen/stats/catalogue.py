@@ -189,6 +189,9 @@ _METRICS = [
     Metric("ece", "Expected calibration error", "scores",
            "How far is the stated probability from the observed rate, on average?",
            aliases="ECE", tasks=_ONE_LABEL, better="lower", biased=True, ideal=0, tables=In.CALIBRATION),
+    Metric("psi", "Population stability index", "section",
+           "How far have its scores moved from the reference?", aliases="PSI",
+           tasks=_ANY, needs="reference", better="lower", range=(0, inf), biased=True),
 ]
 # fmt: on
 

@@ -8,7 +8,7 @@ from reportgen.render import table as t
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import TABLE_CLASSES, Lead, Shown, View
 from reportgen.results import ModelResults
-from reportgen.sections.stability import TrainedModel
+from reportgen.sections.stability import HasReference, ReferenceRows, TrainedModel
 
 _FEATURES = 200
 _ENDS = 5  # the largest and the smallest classes that are listed where there are many
@@ -16,6 +16,7 @@ _CARD = {"intended_use": "Intended use", "limitations": "Limitations", "data": "
 _TUNED_ON = {
     "evaluated": "tuned on the evaluated rows",
     "training": "tuned on out-of-fold predictions of the training rows",
+    "reference": "tuned on the reference and then frozen",
 }
 
 
@@ -41,8 +42,7 @@ def show(view: View) -> Data:
 
 def _lead(view: View) -> str:
     counts = view.results["class_counts"]
-    held_out = " held out from fitting" if view.having(TrainedModel) else ""
-    start = f"The figures rest on {view.rows(view.results['rows'])}{held_out}"
+    start = f"The figures rest on {view.evaluated()}"
     if view.binary:
         negatives, positives = map(w.count, counts.values())
         return f"{start}: {positives} {view.pos}, the positive class, and {negatives} {view.neg}."
@@ -66,6 +66,8 @@ def _about_rows(view: View) -> Iterator[tuple[str, str]]:
         steps.append(f"{w.count(data['weightless'])} left out for a weight of 0")
     steps += [f"{w.count(model['training']['rows'])} trained on" for model in view.having(TrainedModel)[:1]]
     yield w.capital(view.row_plural), "; ".join([*steps, f"{w.count(results['rows'])} evaluated."])
+    if recorded := view.recorded(HasReference):
+        yield "Reference", _about_reference(view, recorded["reference"])
     sampling = []
     if data["weighted"]:
         sampling.append(
@@ -95,6 +97,21 @@ def _about_rows(view: View) -> Iterator[tuple[str, str]]:
                 "other figures from the scores take each bin at one value."
             ),
         )
+
+
+def _about_reference(view: View, reference: ReferenceRows) -> str:
+    origin = view.results["provenance"]
+    if file := next((file["name"] for file in origin["files"] if file["role"] == "reference"), None):
+        source = f"from {w.isolated(file)}"
+    else:
+        column, value = origin["config"]["split"]["column"], origin["config"]["reference"]["value"]
+        source = f"where {w.isolated(column)} is {w.named(value)}"
+    name = "" if reference["name"] == "reference" else f"{w.named(reference['name'])}: "
+    dropped = f", after {w.count(reference['dropped'])} were dropped" if reference["dropped"] else ""
+    text = f"{name}{view.rows(reference['rows'])} {source}{dropped}"
+    if view.binary:
+        text += f", {w.count(reference['class_counts'][view.results['classes'][1]])} of them {view.pos}"
+    return f"{text}."
 
 
 def _about_model(view: View, model: ModelResults) -> Cell:

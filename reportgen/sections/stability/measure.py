@@ -1,4 +1,4 @@
-"""The same figures on the training rows and in each fold."""
+"""The same figures on the training rows, in each fold, on the reference and in the previous report."""
 
 import statistics
 
@@ -22,9 +22,12 @@ from reportgen.stats.catalogue import METRICS
 from reportgen.vocabulary import Vocabulary
 
 from . import OVERFIT, Folded, Folds, Spread, Trained, Training
+from .changes import against_previous, against_reference
 
 
 def measure(review: Review) -> None:
+    against_reference(review)
+    against_previous(review)
     for model in review.models:
         run = model.run
         if run.training:

@@ -8,18 +8,27 @@ from reportgen.results import ModelResults
 from reportgen.stats.catalogue import METRICS
 
 from . import FoldedModel, TrainedModel
+from .charts import samples_chart, score_charts
+from .earlier_view import earlier_notes, earlier_of, sentence, side_by_side
 
 
 def show(view: View) -> Shown | None:
     trained = {model["name"]: model for model in view.having(TrainedModel)}
     folded = {model["name"]: model for model in view.having(FoldedModel)}
-    if not (models := [model for model in view.models if model["name"] in trained | folded]):
+    if not (
+        models := [
+            model for model in view.models if model["name"] in trained | folded or earlier_of(view, model)
+        ]
+    ):
         return None
 
     def lead(view: View, model: ModelResults) -> str:
-        return _lead(view, model, trained.get(model["name"]), folded.get(model["name"]))
+        sentences = [sentence(view, model, sample) for sample in earlier_of(view, model)]
+        if model["name"] in trained | folded:
+            sentences.append(_lead(view, model, trained.get(model["name"]), folded.get(model["name"])))
+        return " ".join(sentences)
 
-    notes = []
+    notes = list(earlier_notes(view))
     if trained:
         notes.append(
             "A training figure tends to flatter, because the model has already seen those answers; a small "
@@ -31,8 +40,14 @@ def show(view: View) -> Shown | None:
             "tested; it is "
             "not an interval. Folds where a figure is undefined are left out of its mean."
         )
-    tables = [_table(view, m, trained.get(m["name"]), folded.get(m["name"])) for m in models]
-    return Shown(lead=view.lead(lead, models), tables=tables, notes=notes)
+    tables = []
+    for model in models:
+        if samples := earlier_of(view, model):
+            tables.append(side_by_side(view, model, samples))
+        if model["name"] in trained | folded:
+            tables.append(_table(view, model, trained.get(model["name"]), folded.get(model["name"])))
+    charts = [samples_chart(view, models), *score_charts(view)]
+    return Shown(lead=view.lead(lead, models), charts=charts, tables=tables, notes=notes)
 
 
 def _lead(view: View, model: ModelResults, trained: TrainedModel | None, folded: FoldedModel | None) -> str:

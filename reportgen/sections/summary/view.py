@@ -10,6 +10,7 @@ from reportgen.render.view import Shown, View
 from reportgen.results import GateResult
 from reportgen.sections.findings.view import Item, in_summary, listed
 from reportgen.sections.gates.view import gate_line
+from reportgen.sections.over_time import HasTime
 from reportgen.stats.catalogue import METRICS
 
 from .verdict import verdict
@@ -42,7 +43,8 @@ def show(view: View) -> Summary:
         card.get("date"),
         card.get("owner"),
     ]
-    byline += ["" if view.several or first["name"] == "model" else first["name"], view.rows(results["rows"])]
+    byline += ["" if view.several or first["name"] == "model" else first["name"], view.evaluated()]
+    byline.append(_dates(view))
     findings, room = listed(view), in_summary(view)
     return Summary(
         byline=list(filter(None, byline)),
@@ -56,6 +58,12 @@ def show(view: View) -> Summary:
         findings=findings[:room],
         more_findings=w.plural(len(findings) - room, "more finding") if len(findings) > room else "",
     )
+
+
+def _dates(view: View) -> str:
+    recorded = view.recorded(HasTime)
+    names = list(recorded["time"]["positions"]) if recorded else []
+    return " to ".join(dict.fromkeys(names[:1] + names[-1:]))
 
 
 def _tile(view: View, name: str) -> Tile:

@@ -43,6 +43,12 @@ def show(view: View) -> Thresholds | None:
             "holdout had no "
             "part in that, so its figures may land on either side of the target."
         )
+    if any(entry.get("tuned_on") == "reference" for model in models for entry in model["thresholds"]):
+        notes.append(
+            f"Rules are tuned on the reference and then frozen. The evaluated {view.row_plural} had no "
+            "part in "
+            "that, so their figures may land on either side of the target."
+        )
     several = [model for model in swept if len(model["thresholds"]) > 1 or view.own_labels(model)]
     return Thresholds(
         lead=view.lead(_lead, swept) if view.binary else view.lead(_multilabel_lead, models),

@@ -44,7 +44,7 @@ def inputs(config: Config) -> list[Path]:
     """Every file that a run reads, so that no output replaces one."""
     written = [config.dataset.path, config.cross_validation.path if config.cross_validation else None]
     written += [path for model in config.all_models for path in (model.path, model.file)]
-    written += [config.reference.path if config.reference else None]
+    written += [config.reference.path if config.reference else None, config.previous]
     own = [config.origin.file] if config.origin.file else []
     return own + [path for text in written if text and "\0" not in text for path in matching(config, text)]
 
