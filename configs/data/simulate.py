@@ -57,6 +57,27 @@ def subscribers(rows: int) -> pd.DataFrame:
     )
 
 
+def applications(rows: int) -> pd.DataFrame:
+    """From July 2025 the credit bureau's score, on which the model leans most, says much less of the risk."""
+    random = np.random.default_rng(13)
+    granted = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.sort(random.integers(731, size=rows)), "D")
+    standing, noise, burden = random.normal(size=(3, rows))
+    stale = granted >= "2025-07-01"
+    bureau = np.where(stale, 0.3 * standing + 0.95 * noise, standing)
+    defaulted = random.random(rows) < expit(-2.1 - 1.25 * standing + 0.5 * burden)
+    return pd.DataFrame(
+        {
+            "granted": granted.date,
+            "sample": np.where(granted.year == 2024, "development", "out of time"),
+            "bureau_score": (650 + 60 * bureau).round().astype(int),
+            "debt_ratio": expit(0.5 * burden - 0.8).round(2),
+            "pd": expit(-2.1 - 1.25 * bureau + 0.5 * burden).round(3),
+            "outcome": np.where(defaulted, "default", "repaid"),
+        }
+    )
+
+
 loans(4_000).to_csv(HERE / "loans.csv", index=False)
 payments(200_000).to_csv(HERE / "payments.csv", index=False)
 subscribers(3_000).to_csv(HERE / "subscribers.csv", index=False)
+applications(7_200).to_csv(HERE / "applications.csv", index=False)
