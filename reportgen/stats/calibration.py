@@ -86,13 +86,15 @@ class Reliability(NamedTuple):
             bin_of_row = np.searchsorted(tally.scores[self.edges[1:-1]], tally.row_scores, side="right")
             bins, errors = len(self.mass), tally.truth - self.observed[bin_of_row]
             size = ratio(self.mass**2, design.totals(bin_of_row, bins)[1])
-            # The sandwich size, steadied by one typical row, where it is smaller than Kish's.
+            # The sandwich size, steadied by one typical row, where it is smaller than Kish's. That row is a
+            # whole group if the bin has hardly any of the rarer outcome, as in `independent_units`.
             squares, groups = (
                 design.squared_sums(errors, bin_of_row, bins),
                 design.effective_sizes(bin_of_row, bins),
             )
             spread = self.observed * (1 - self.observed)
-            size = np.fmin(size, ratio(spread + 1 / groups, squares / self.mass**2 + 1 / groups**2))
+            units = np.fmin(size, groups + (size * np.minimum(self.observed, 1 - self.observed)) ** 2)
+            size = np.fmin(size, ratio(spread + 1 / units, squares / self.mass**2 + 1 / units**2))
             critical = critical if design.group is None else group_critical(groups, level)
         return wilson(self.observed, size, critical)
 
@@ -186,7 +188,7 @@ def _recalibrate(tally: Tally, log_odds: Callable[[Array], Array], free: int) ->
     value = float(beta[free - 1])
     typical_row = 1 if tally.squares is None else tally.squares.sum() / tally.totals.sum()
     modelled = float(row[free - 1] * typical_row)
-    if tally.design.simple:
+    if tally.design.simple and free == 2:
         return Linear(value, modelled, lambda: tally.by_row(terms))
     sandwich = Terms(tally, terms).linear(value, 0, 1)
     return sandwich._replace(variance=max(sandwich.variance, modelled))

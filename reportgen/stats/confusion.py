@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from .arrays import Array, index_type, inner, ratio, sums
-from .bias import allowing_for_bias
+from .bias import allowing_for_small_classes
 from .design import Clustering, Design
 from .distributions import quantile
 from .intervals import Estimates, group_critical
@@ -115,7 +115,7 @@ class Outcomes(ABC):
             one_row_variance,
             lambda m, _: self.influence(table.slopes[m]),
         )
-        return allowing_for_bias(found, self.counts, self.squares)
+        return allowing_for_small_classes(metrics, found, self.counts, self.squares, self.design.level)
 
 
 class Confusion(Outcomes):

@@ -57,7 +57,8 @@ def _paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Differe
             one_row_variance *= 0.5 if metric.family == "average_precision" else 0
         one_row_variance += 0 if auc and design.simple else design.extra_variance(influence)
     one_row_variance += (a.bias - b.bias) ** 2
-    return _wald(linear, design, span, one_row_variance, "DeLong" if auc else "paired Wald")
+    widening = a.widening[0] + b.widening[1], a.widening[1] + b.widening[0]
+    return _wald(linear, design, span, one_row_variance, "DeLong" if auc else "paired Wald", widening)
 
 
 def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
@@ -77,19 +78,25 @@ def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
     )
 
 
-def _wald(linear: Linear, design: Design, span: float, one_row_variance: float, name: str) -> Difference:
+def _wald(
+    linear: Linear,
+    design: Design,
+    span: float,
+    one_row_variance: float,
+    name: str,
+    widening: tuple[float, float] = (0, 0),
+) -> Difference:
     variance, critical, degrees = Uncertainty.of(linear, design)
     if math.isnan(critical):
         return Difference(linear.value, reason=ONE_GROUP)
     if design.group is not None and variance <= NO_SPREAD:  # full agreement vouches only for so many groups
         one_row_variance = max(one_row_variance, 2 / design.effective_size**2)
     degrees = min(degrees, design.degrees_of_freedom)
-    error = math.sqrt(variance + one_row_variance)
-    half = float(quantile(design.level, degrees)) * error
-    low, high = max(linear.value - half, -span), min(linear.value + half, span)
-    return Difference(
-        linear.value, low, high, two_sided_p(linear.value, error, degrees), method_name(name, design)
-    )
+    critical = float(quantile(design.level, degrees))
+    below, above = (math.sqrt(variance + one_row_variance + more / critical**2) for more in widening)
+    low, high = max(linear.value - critical * below, -span), min(linear.value + critical * above, span)
+    p = two_sided_p(linear.value, below if linear.value > 0 else above, degrees)
+    return Difference(linear.value, low, high, p, method_name(name, design))
 
 
 class Share(NamedTuple):

@@ -38,6 +38,7 @@ class Estimate:
     one_row_variance: float = 0.0  # what one changed row would add; a paired difference always keeps it
     bias: float = 0.0  # about how much too high the value is, on average
     optimism: float = 0.0  # about how much tuning a threshold on these rows has added to the value
+    widening: tuple[float, float] = (0.0, 0.0)  # of the lower and the upper end; see `widened`
     influence: Influence | None = None
 
     def __post_init__(self) -> None:
@@ -57,6 +58,19 @@ class Estimate:
     def without_interval(self, reason: str) -> "Estimate":
         return Estimate(self.value, reason=reason) if self.defined else self
 
+    def widened(self, low: float, high: float) -> "Estimate":
+        """With an interval that also holds these ends, for the sake of rows that the sample may lack.
+
+        Influence values know nothing of such rows. So what the squared distance to each end gains is kept
+        in `widening`, for paired differences to add.
+        """
+        if not self.method:
+            return self
+        low, high = min(float(low), self.low), max(float(high), self.high)
+        below = self.widening[0] + (self.value - low) ** 2 - (self.value - self.low) ** 2
+        above = self.widening[1] + (high - self.value) ** 2 - (self.high - self.value) ** 2
+        return replace(self, low=low, high=high, widening=(below, above))
+
 
 Estimates = dict[str, Estimate]  # by metric name
 
@@ -68,6 +82,7 @@ class Linear(NamedTuple):
     variance: float  # if the rows were independent
     influence: Influence
     bias: float = 0.0
+    unseen_loss: float = 0.0  # how far a heavy row that the sample lacks could lower it
 
     @classmethod
     def of_rows(cls, value: float, influence: Array, design: Design) -> "Linear":
@@ -102,6 +117,18 @@ class Uncertainty(NamedTuple):
         )
 
 
+def independent_units(linear: Linear, variance: float, rows: float, units: float) -> float:
+    """How many independent rows stand behind a statistic in [0, 1], whose `rows` lie in `units` groups.
+
+    A sample with hardly any mistakes cannot show whether whole groups go wrong together, so each group counts
+    once. The more mistakes it has, the more the rows count, up to what the groups' `variance` leaves of them.
+    """
+    if linear.variance <= NO_SPREAD or units >= rows:
+        return units
+    mistakes = rows * min(linear.value, 1 - linear.value)
+    return max(units, min(rows * linear.variance / variance, units + mistakes**2))
+
+
 def group_critical(groups: Array, level: float) -> Array:
     """Student's critical value for this effective number of groups, or NaN for a single one."""
     return np.where(groups > 1 + 1e-9, quantile(level, np.maximum(groups - 1, 1)), np.nan)
@@ -130,51 +157,58 @@ def method_name(name: str, design: Design) -> str:
 
 
 def effective_wilson(
-    linear: Linear, design: Design, units: float, extra_variance: float = 0.0, pseudo_units: float = 0.5
+    linear: Linear,
+    design: Design,
+    rows: float,
+    units: float,
+    extra_variance: float = 0.0,
+    pseudo_units: float = 0.5,
 ) -> Estimate:
-    """Wilson's interval on the effective size, for a statistic in [0, 1] that rests on `units` units.
+    """Wilson's interval on the effective size, for a statistic in [0, 1] of `rows` rows in `units` groups.
 
     The variance counts `pseudo_units` more units at the far end of the range, so that the size stays finite
-    where the sample shows no spread. The lower end allows for the statistic's bias.
+    where the sample shows no spread. The lower end allows for the statistic's bias and its unseen loss.
     """
-    value = min(max(linear.value, 0.0), 1.0)
+    linear = linear._replace(value=min(max(linear.value, 0.0), 1.0))
     variance, critical, _ = Uncertainty.of(linear, design)
     if linear.variance <= NO_SPREAD:  # nothing shows how alike a group's rows are
         units = min(units, design.effective_size)
-    size = (value * (1 - value) + pseudo_units / units) / (
-        variance + extra_variance + pseudo_units / units**2
-    )
+    value, units = linear.value, independent_units(linear, variance, rows, units)
+    variance += extra_variance + pseudo_units / units**2
+    size = (value * (1 - value) + pseudo_units / units) / variance
     (low, _), (_, high) = wilson(np.array([max(value - linear.bias, 0), value]), size, critical)
     method = method_name("Wilson on the effective size", design)
-    return with_interval(
-        linear._replace(value=value), low, high, method, one_row_variance=1 / units**2, bias=linear.bias
-    )
+    found = with_interval(linear, low, high, method, one_row_variance=1 / units**2, bias=linear.bias)
+    return found.widened(max(value - math.hypot(value - low, linear.unseen_loss), 0), high)
 
 
-def auc_interval(linear: Linear, design: Design, negatives: float, positives: float) -> Estimate:
-    """DeLong's interval on the logit scale, joined with Newcombe's where it cannot be trusted alone."""
-    value = min(max(linear.value, 0.0), 1.0)
+def auc_interval(linear: Linear, design: Design, rows: Array, units: Array) -> Estimate:
+    """DeLong's interval on the logit scale, widened where it cannot be trusted alone.
+
+    `rows` and `units` are the effective numbers of rows and of groups in each class.
+    """
+    linear = linear._replace(value=min(max(linear.value, 0.0), 1.0))
     variance, critical, _ = Uncertainty.of(linear, design)
+    sizes = [independent_units(linear, variance, *pair) for pair in zip(rows.tolist(), units.tolist())]
+    value, normal = linear.value, float(quantile(design.level))
     low = high = value
     method = "DeLong, logit scale"
     if spread := variance > NO_SPREAD and 0 < value < 1:
         half = critical * math.sqrt(variance) / (value * (1 - value))
         low, high = sigmoid(logit(value) + np.array([-half, half]))
-    if not spread or min(negatives, positives) < FEW_ROWS - 1e-9:
-        wide = _newcombe(value, negatives, positives, float(quantile(design.level)))
+    if not spread or min(sizes) < FEW_ROWS - 1e-9:
+        wide = _newcombe(value, sizes[0], sizes[1], normal)
         low, high = np.minimum(low, wide[0]), np.maximum(high, wide[1])
         method = "DeLong, widened to Newcombe's score interval"
+    # A share of the smaller class that is too small to show in the sample may be ranked by chance alone.
+    with_strays = value + (0.5 - value) * normal**2 / (min(sizes) + normal**2)
+    if not low <= with_strays <= high:
+        method = "DeLong, widened for rows that the sample may lack"
     if math.isnan(critical):
         low = math.nan
-    one_row_variance = 1 / min(negatives, positives) ** 2
-    linear = linear._replace(value=value)
-    return with_interval(
-        linear,
-        low,
-        high,
-        method_name(method, design),
-        se=math.sqrt(variance),
-        one_row_variance=one_row_variance,
+    more = {"se": math.sqrt(variance), "one_row_variance": 1 / min(sizes) ** 2}
+    return with_interval(linear, low, high, method_name(method, design), **more).widened(
+        with_strays, with_strays
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array, in_threads, ratio, spans, sums
+from .bias import RARE, allowing_for_rare_classes, unseen_classes
 from .calibration import loss_estimates, surprise
 from .catalogue import METRICS
 from .confusion import Confusion
@@ -22,29 +23,41 @@ class ClassRankings(NamedTuple):
     per_class: list[Estimates]
 
 
+class _Part(NamedTuple):
+    """One class's statistic, as an average takes it."""
+
+    value: float
+    influence: Array
+    bias: float = 0.0
+    unseen_loss: float = 0.0
+
+
 class _Average:
     """A weighted mean of statistics, gathered one class at a time so that memory stays flat."""
 
-    def __init__(self) -> None:
-        self.value = self.bias = self.weight = 0.0
-        self.influence: Array = np.zeros(())
+    def __init__(self, classes: int, design: Design, ranks_pairs: bool) -> None:
+        self.design, self.ranks_pairs = design, ranks_pairs
+        self.weights, self.influence = np.zeros(classes), np.zeros(design.size)
+        self.value = self.bias = self.unseen_loss = 0.0
 
-    def add(self, value: float, influence: Array, bias: float, weight: float) -> None:
-        self.value += weight * value
-        self.bias += weight * bias
-        self.weight += weight
-        self.influence = self.influence + (influence if weight == 1 else weight * influence)
+    def add(self, label: int, part: _Part, weight: float) -> None:
+        self.weights[label] = weight
+        self.value += weight * part.value
+        self.bias += weight * part.bias
+        self.unseen_loss += weight * part.unseen_loss
+        self.influence += part.influence if weight == 1 else weight * part.influence
 
-    def estimate(self, name: str, design: Design, units: float) -> Estimate:
-        if not self.weight:
-            return Estimate.undefined(METRICS[name])
-        influence = self.influence / self.weight
-        linear = Linear.of_rows(self.value / self.weight, influence, design)
-        linear = linear._replace(bias=self.bias / self.weight)
-        pseudo_units = (
-            0.125 if METRICS[name].family == "roc_auc" else 0.5
-        )  # a row is seldom ranked wholly wrong
-        return effective_wilson(linear, design, units, design.extra_variance(influence), pseudo_units)
+    def estimate(self, rows: Array, unseen: float) -> Estimate:
+        """`rows` is each class's effective number."""
+        design, weight = self.design, float(self.weights.sum())
+        influence = self.influence / weight
+        linear = Linear.of_rows(self.value / weight, influence, design)
+        linear = linear._replace(bias=self.bias / weight, unseen_loss=self.unseen_loss / weight)
+        units = min(np.count_nonzero(rows) ** 2 / float((1 / rows[rows > 0]).sum()), design.effective_rows)
+        # A row is seldom ranked wholly wrong, so an AUC varies less than a share does.
+        pseudo_units, spread = (0.125, 1 / 12) if self.ranks_pairs else (0.5, 0.25)
+        found = effective_wilson(linear, design, units, units, design.extra_variance(influence), pseudo_units)
+        return allowing_for_rare_classes(found, self.weights, rows, rows < RARE, unseen, design.level, spread)
 
 
 def class_tally(scores: Array, truth: Array, k: int, design: Design, keep_rows: bool = False) -> Tally:
@@ -57,40 +70,44 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
     support = sums(truth, classes, design.mass) if single else np.zeros(0)
     balanced_mass = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
 
-    def rank(k: int) -> tuple[Estimates, dict[str, tuple[float, Array, float]], float]:
+    def rank(k: int) -> tuple[Estimates, dict[str, _Part], float]:
         tally = class_tally(scores, truth, k, design, keep_rows=True)
         estimates, linear = ranking_estimates(tally)
-        parts = {name: (part.value, part.influence(), part.bias) for name, part in linear.items()}
+        parts = {
+            name: _Part(own.value, own.influence(), own.bias, own.unseen_loss) for name, own in linear.items()
+        }
         if single and tally.both_classes:
-            parts["pairs"] = *_against_each(tally, truth, support, balanced_mass), 0.0
+            parts["pairs"] = _Part(*_against_each(tally, truth, support, balanced_mass))
         # Pairing a class's figures is rare, so its tally is rebuilt then rather than kept.
         rebuilt = {name: replace(e, influence=partial(influence, k, name)) for name, e in estimates.items()}
         return rebuilt, parts, float(tally.effective_rows[1])
 
     def influence(k: int, name: str) -> Array:
-        return rank(k)[1][name][1]
+        return rank(k)[1][name].influence
 
     macro = "roc_auc_ovr" if single else "roc_auc_macro"
     sources = {macro: "roc_auc", "average_precision_macro": "average_precision"}
     sources |= {"roc_auc_ovo": "pairs", "roc_auc_ovr_weighted": "roc_auc"} if single else {}
-    averages = {name: _Average() for name in sources}
-    found = ClassRankings({}, [])
-    sizes: list[float] = []
+    averages = {
+        name: _Average(classes, design, source != "average_precision") for name, source in sources.items()
+    }
+    by_size = averages.get("roc_auc_ovr_weighted")
+    found, rows = ClassRankings({}, []), np.zeros(classes)
     for batch in spans(classes, 16):
-        for estimates, parts, size in in_threads(rank, range(classes)[batch]):
-            for name, source in sources.items():
-                if source in parts:
-                    weight = support[len(sizes)] if METRICS[name].average == "weighted" else 1.0
-                    averages[name].add(*parts[source], weight)
+        for k, (estimates, parts, rows[k]) in enumerate(in_threads(rank, range(classes)[batch]), batch.start):
+            for name, average in averages.items():
+                if sources[name] in parts:
+                    average.add(k, parts[sources[name]], support[k] if average is by_size else 1.0)
             found.per_class.append(estimates)
-            sizes.append(size)
-    if single and (by_size := averages["roc_auc_ovr_weighted"]).weight:  # a row also moves its class's weight
+    if by_size and by_size.weights.any():  # a row also moves its class's weight
         own = np.nan_to_num([estimates["roc_auc"].value for estimates in found.per_class])
-        by_size.influence = by_size.influence + own[truth] - by_size.value / by_size.weight
-    occurring = [size for size in sizes if size]
-    units = len(occurring) ** 2 / sum(1 / size for size in occurring) if occurring else 0.0
-    units = min(units, design.effective_rows)
-    found.averages.update({name: average.estimate(name, design, units) for name, average in averages.items()})
+        by_size.influence += own[truth] - by_size.value / by_size.weights.sum()
+    for name, average in averages.items():
+        unseen = 0 if average is by_size else unseen_classes(rows)
+        defined = average.weights.any()
+        found.averages[name] = (
+            average.estimate(rows, unseen) if defined else Estimate.undefined(METRICS[name])
+        )
     return found
 
 
@@ -138,4 +155,5 @@ def f1_samples(truth: Array, predicted: Array, design: Design) -> Estimate:
     value = design.mean(np.nan_to_num(per_row)) / share
     influence = np.nan_to_num(per_row - value) / (share * design.total)
     units = float(design.effective_sizes(counted.view(np.int8), 2)[1])
-    return effective_wilson(Linear.of_rows(value, influence, design), design, units)
+    mass, square = design.totals(counted.view(np.int8), 2)
+    return effective_wilson(Linear.of_rows(value, influence, design), design, mass[1] ** 2 / square[1], units)

@@ -47,21 +47,42 @@ def average_precision(tally: Tally) -> Linear:
         return pull
 
     value = sums[-1, 0] / tally.totals[1]
-    bias = float(sums[-1, 2] / tally.effective_rows[1])  # each positive row counts towards its own precision
-    return Terms(tally, terms).linear(value, [0, value], 1 / tally.totals[1])._replace(bias=bias)
+    # Each positive row counts towards its own precision, and a lone one makes all of it.
+    positives = tally.effective_rows[1]
+    bias = float(sums[-1, 2] / positives + value / positives**2)
+    linear = Terms(tally, terms).linear(value, [0, value], 1 / tally.totals[1])
+    return linear._replace(bias=bias, unseen_loss=_loss_to_a_heavy_negative(tally))
+
+
+def _loss_to_a_heavy_negative(tally: Tally) -> float:
+    """What average precision would lose to one more negative at the top, by its excess of weight.
+
+    If they were thinned, the top scores often hold none, and no influence value shows what one would do.
+    """
+    if tally.squares is None or not tally.both_classes:
+        return 0.0
+    negative, positive = tally.totals / tally.effective_rows
+    if negative <= positive:
+        return 0.0
+
+    def lost(block: Block) -> Array:
+        found, flagged = block.above[1], np.maximum(block.above[0] + block.above[1], 1e-300)
+        return inner(block.mass[1], found / flagged - found / (flagged + negative - positive))
+
+    return float(tally.sum(lost) / tally.totals[1])
 
 
 def ranking_estimates(tally: Tally) -> tuple[Estimates, dict[str, Linear]]:
     """AUC and average precision, as estimates and (where defined) in the form that averages need."""
     estimates = {name: Estimate.undefined(METRICS[name]) for name in ("roc_auc", "average_precision")}
     linear = {}
-    negatives, positives = tally.effective_sizes.tolist()
+    design, rows, units = tally.design, tally.effective_rows, tally.effective_sizes
     if tally.both_classes:
         linear["roc_auc"] = auc(tally)
-        estimates["roc_auc"] = auc_interval(linear["roc_auc"], tally.design, negatives, positives)
-    if positives:
+        estimates["roc_auc"] = auc_interval(linear["roc_auc"], design, rows, units)
+    if units[1]:
         linear["average_precision"] = average_precision(tally)
         estimates["average_precision"] = effective_wilson(
-            linear["average_precision"], tally.design, positives
+            linear["average_precision"], design, float(rows[1]), float(units[1])
         )
     return estimates, linear

@@ -8,6 +8,7 @@ import statsmodels.api as sm
 from pytest import approx
 from scipy import stats
 from scipy.special import expit, logit
+from sklearn.metrics import average_precision_score, roc_auc_score
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
@@ -15,6 +16,8 @@ from reportgen.stats.catalogue import AVERAGES
 from reportgen.stats.confusion import Confusion, Outcomes
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import fisher_p, holm, mcnemar_p
+from reportgen.stats.ranking import ranking_estimates
+from reportgen.stats.tally import Tally
 
 from .samples import draw, weights
 
@@ -166,3 +169,48 @@ def test_averages_over_hundreds_of_small_classes_allow_for_their_bias():
         table = Confusion(truth, np.where(random.random(rows) < 0.7, truth, guess), classes, Design(rows))
         covered.append([e.low <= 0.7 + 0.3 / classes <= e.high for e in table.overall(AVERAGES).values()])
     assert np.mean(covered, axis=0).min() >= 0.85
+
+
+def test_an_auc_near_1_allows_for_events_that_score_like_the_rest():
+    def auc(events):
+        truth = np.arange(400 + events) >= 400
+        scores = np.append(np.linspace(0, 0.5, 400), np.linspace(0.499, 1, events))
+        return ranking_estimates(Tally(scores, truth, Design(len(truth))))[0]["roc_auc"]
+
+    unseen = 1 - proportion_confint(40, 40, method="wilson")[0]
+    assert auc(40).low == approx(1 - unseen / 2, abs=1e-3)
+    assert auc(39).low == approx(auc(40).low, abs=0.002)
+
+
+def test_a_dozen_large_groups_give_about_the_jackknifes_intervals():
+    sample, group = draw("binary", 12_000, ties=False), np.arange(12_000) % 12
+    scores, truth = sample.scores[0] + 0.01 * group * sample.truth, sample.truth == 1
+    found = ranking_estimates(Tally(scores, truth, Design(len(group), group=group)))[0]
+    for name, oracle in (("roc_auc", roc_auc_score), ("average_precision", average_precision_score)):
+        left_out = [oracle(truth[group != g], scores[group != g]) for g in range(12)]
+        width = 2 * stats.t.ppf(0.975, 11) * np.sqrt(11 * np.var(left_out))
+        assert found[name].high - found[name].low == approx(width, rel=0.15)
+
+
+def test_average_precision_allows_for_one_more_heavy_negative():
+    truth = np.arange(300) >= 200
+    scores, weight = np.arange(300.0), np.where(truth, 1.0, 100)
+    found = ranking_estimates(Tally(scores, truth, Design(300, weight=weight)))[0]["average_precision"]
+    with_one = average_precision_score([*truth, False], [*scores, 300], sample_weight=[*weight, 100])
+    assert (found.value, found.low) == approx((1, with_one), abs=0.01)
+
+
+def test_the_intercept_of_an_overconfident_model_has_the_sandwichs_error():
+    sample = draw("binary", 600)
+    x = 5 * logit(sample.scores)
+    found = replace(sample, scores=x).evaluate("logit")["models"][0]["metrics"]["calibration_intercept"]
+    fit = sm.GLM(sample.truth, np.ones(600), sm.families.Binomial(), x[0]).fit(cov_type="HC0")
+    assert found["se"] == approx(fit.bse[0], rel=1e-3)
+
+
+def test_an_average_over_classes_of_one_row_has_no_interval_and_says_why():
+    truth = np.append(np.zeros(100, int), np.arange(1, 40))
+    found = Confusion(truth, truth * (truth % 2), 40, Design(len(truth))).overall(AVERAGES)
+    assert np.isnan(found["f1_macro"].low)
+    assert "39 of the 40 classes" in found["f1_macro"].reason
+    assert found["f1_weighted"].low < found["f1_weighted"].value

@@ -1,7 +1,8 @@
-"""The simulated samples behind `benchmarks.coverage`, and what the product says about each."""
+"""Every figure and test of calibrated models, on rows that are plain, weighted, grouped or both."""
 
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 from scipy.special import ndtr, ndtri, softmax
@@ -20,6 +21,8 @@ from reportgen.stats.design import Design
 from reportgen.stats.differences import paired
 from reportgen.stats.metric import In
 from reportgen.stats.ranking import ranking_estimates
+
+from .kind import Kind, Outcome, covered
 
 SEPARATION = {"weak": 0.74, "strong": 2.33}  # of the classes' scores, for AUCs of 0.70 and 0.95
 SLICES = 4
@@ -136,32 +139,28 @@ def true_values(task, prevalence):
     return {s: {name: e.value for name, e in estimates(draw.model(s)).items()} for s in SEPARATION}
 
 
-def outcomes(case, random, tested):
-    """(Kind, name, models, whether the interval covered or the test fired) for one draw.
-
-    Tests are run on models of the `tested` strength. An undefined figure has no interval, and is left out.
-    """
+def outcomes(case, random):
+    """Tests are run on weak models in half the draws, and on strong ones in the others."""
     draw, truth = Draw(case, random), true_values(case.task, case.prevalence)
-    found = {}
+    found, tested = {}, random.choice(list(SEPARATION))
     for strength in SEPARATION:
         model = draw.model(strength)
         found[strength] = estimates(model)
         for name, e in found[strength].items():
-            if e.low == e.low:
-                yield "interval", name, strength, e.low <= truth[strength][name] <= e.high
+            if not METRICS[name].biased:
+                yield Outcome("interval", f"{case.task} {name}", covered(e, truth[strength][name]), strength)
         if case.task == "binary":
             table = model.scores.reliability
             low, high = table.intervals(model.scores.tally, draw.design.level)
-            for covered in ((low <= table.predicted) & (table.predicted <= high))[low == low]:
-                yield "interval", "reliability bins", strength, covered
+            for within in ((low <= table.predicted) & (table.predicted <= high))[low == low]:
+                yield Outcome("interval", "binary reliability bins", within, strength)
             if strength == tested:
                 for name, fired in _null_tests(draw, model, strength, found[strength]):
-                    yield "test", name, "both", fired
+                    yield Outcome("false alarm", name, fired)
     for metric in named(COMPARED[case.task]):
         gap = paired(metric, found["strong"][metric.name], found["weak"][metric.name], draw.design)
-        if gap.low == gap.low:
-            true_gap = truth["strong"][metric.name] - truth["weak"][metric.name]
-            yield "difference", metric.name, "both", gap.low <= true_gap <= gap.high
+        true_gap = truth["strong"][metric.name] - truth["weak"][metric.name]
+        yield Outcome("difference", f"{case.task} {metric.name}", covered(gap, true_gap))
 
 
 def _null_tests(draw, model, strength, own):
@@ -179,4 +178,21 @@ def _null_tests(draw, model, strength, own):
     labelled = replace(model.sample, output=Output(model.sample.output.predicted))
     parts = [labelled.take(rows) for rows in members(draw.slice, SLICES)]
     shares = [tested_shares(Decisions(setting, part, part.output.predicted)) for part in parts]
-    yield "weak slice", bool(weaknesses(shares, tested_shares(model.decisions()), design))
+    yield "lower in a slice", bool(weaknesses(shares, tested_shares(model.decisions()), design))
+
+
+def _cases(task, samples):
+    return [Case(task, *sample, design) for sample in samples for design in DESIGNS]
+
+
+DESIGNS = ("plain", "weights", "groups", "both")
+KIND = Kind(
+    "ordinary",
+    outcomes,
+    _cases("binary", [(50, 0.5), *product((200, 2000), (0.5, 0.1))])
+    + _cases("multiclass", [(200, 0.1)])
+    + _cases("multilabel", [(200, 0.1)]),
+    draws=500,
+    unjudged=_cases("binary", [(50, 0.1)]),  # five events, which the page says are too few
+    mean_coverage=(0.93, 0.975),
+)

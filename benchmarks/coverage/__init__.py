@@ -1,0 +1,16 @@
+"""How often the 95% intervals cover the truth, and how often the tests fire.
+
+To add a kind of setting, write a module here that defines a `Kind`, and list it below.
+"""
+
+from . import large_groups, near_perfect, ordinary, overconfident, rare_classes, rare_rankings, thinned
+
+KINDS = [
+    ordinary.KIND,
+    near_perfect.KIND,
+    large_groups.KIND,
+    thinned.KIND,
+    rare_classes.KIND,
+    rare_rankings.KIND,
+    overconfident.KIND,
+]
