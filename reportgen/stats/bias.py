@@ -50,7 +50,7 @@ def allowing_for_small_classes(
         unseen = (
             0
             if metric.average == "weighted"
-            else unseen_classes(actual, np.count_nonzero(weights[actual == 0]))
+            else unseen_classes(actual, int(np.count_nonzero(weights[actual == 0])))
         )
         found[metric.name] = allowing_for_rare_classes(own, weights, rows, rare, unseen, level)
     return found

@@ -14,5 +14,6 @@ def gini(auc: Estimate) -> Estimate:
         high=2 * auc.high - 1,
         se=None if auc.se is None else 2 * auc.se,
         one_row_variance=4 * auc.one_row_variance,
+        widening=(4 * auc.widening[0], 4 * auc.widening[1]),
         influence=None if influence is None else lambda: 2 * influence(),
     )

@@ -62,8 +62,7 @@ def test_delong_mcnemar_and_holm_in_a_comparison():
     a, b = (sample.scores >= 0.5) == sample.truth
     for result, other in ((gaps["accuracy"], b), (found["models"][0]["versus_null"], sample.truth == 0)):
         assert result["p"] == approx(stats.binomtest((a & ~other).sum(), (a != other).sum()).pvalue)
-    adjusted = multipletests([gap["p"] for gap in gaps.values()], method="holm")[1]
-    assert [gap["p_holm"] for gap in gaps.values()] == approx(adjusted.tolist())
+    assert all(gap["p_holm"] == gap["p"] for gap in gaps.values())  # one pair is a family of one
 
 
 def test_calibration_errors_are_the_regressions():
