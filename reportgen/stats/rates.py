@@ -43,11 +43,6 @@ class Rates(NamedTuple):
         size = grouped_size(self.observed, ratio(squares, mass**2), groups)
         return self._replace(size=np.fmin(self.size, size), groups=groups)
 
-    @property
-    def rarer_outcomes(self) -> Array:
-        """The effective number of rows with the rarer of the two outcomes."""
-        return np.asarray(self.size * np.minimum(self.observed, 1 - self.observed))
-
     def interval(self, level: float) -> tuple[Array, Array]:
         """Wilson's, for the observed rates. Its ends are NaN in a cell of one group."""
         return wilson(self.observed, self.size, group_critical(self.groups, level))

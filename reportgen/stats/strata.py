@@ -33,9 +33,12 @@ class Strata:
         """These edges without those that would make a run too small, going down from the highest scores."""
         edges = np.union1d(edges, [0, len(self.tally)])
         above, least = self._rows_above[:, edges].sum(axis=0).tolist(), max(least, self.least)
+        mass = self.tally.above[:, edges].sum(axis=0, dtype=float).tolist()
+        light = 1e-12 * mass[0]  # a mass that the running sums cannot tell from none
         kept = [len(edges) - 1]
         for at in range(len(edges) - 2, 0, -1):
-            if above[at] - above[kept[-1]] >= least and above[0] - above[at] >= least:
+            rows = min(above[at] - above[kept[-1]], above[0] - above[at])
+            if rows >= least and min(mass[at] - mass[kept[-1]], mass[0] - mass[at]) > light:
                 kept.append(at)
         return edges[[0, *reversed(kept)]]
 

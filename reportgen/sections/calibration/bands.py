@@ -39,7 +39,7 @@ def bands(strata: Strata, wanted: int | list[float], alpha: float) -> list[Band]
     filled = np.flatnonzero(np.diff(places))
     edges = np.unique(places)
     rates, rows, mass = strata.rates(edges), strata.rows(edges), strata.mass(edges)
-    totals, shown = strata.tally.totals, rows.sum(axis=0) >= strata.least
+    totals, shown = strata.tally.totals, (rows.sum(axis=0) >= strata.least) & mass.any(axis=0)
     capture, lift = ratio(mass[1], totals[1]), ratio(rates.observed, totals[1] / totals.sum())
     understated = _understated(strata, rates, shown, alpha / max(int(shown.sum()), 1))
     observed = rates.estimates(strata.tally.design)

@@ -3,63 +3,66 @@
 import numpy as np
 
 from reportgen.checks import ALPHA, FEW_EVENTS, NOTICEABLE, Answer, clear, not_checked, raised, unsure
+from reportgen.evaluation.measures import Scores
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.sections.curves import REVERSED, SCORES_ARE_LABELS
 from reportgen.stats.arrays import Array
 from reportgen.stats.calibration import Certainties, certainties
 from reportgen.stats.class_rates import RANGES, class_rates
 from reportgen.stats.distributions import quantile
+from reportgen.stats.intervals import Estimate
 from reportgen.stats.rates import Rates, joined
 from reportgen.stats.strata import Strata
 
-from . import ENOUGH, MISCALIBRATED, Belief, Fault, FaultKind, sentences
+from . import ENOUGH, Belief, Fault, FaultKind, sentences
 
 _OVERALL_ODDS = 1.1  # the factor by which the odds of all rows may be off
 _LOCAL_ODDS = 2.0  # and those of a run of scores, unless that is more than `NOTICEABLE`
 _SLOPE = 0.1  # how far the slope may be from 1
+_SLOPE_OUTCOMES = 10  # of the rarer kind, below which the slope's standard error cannot be trusted
 _SURE = 0.05  # the level at which a fault must pass what is tolerated
 
 Found = list[tuple[float, Fault]]  # each with how many standard errors it amounts to
 
 
-def check(review: Review, model: ReviewedModel, strata: Strata | None) -> None:
-    review.answer(MISCALIBRATED, model, _answer(review, model, strata))
-
-
-def _answer(review: Review, model: ReviewedModel, strata: Strata | None) -> Answer[Belief | None]:
+def miscalibrated(review: Review, model: ReviewedModel, strata: Strata | None) -> Answer[Belief | None]:
     if not (model.scores.overall or model.scores.class_overalls):
         return not_checked("Give the model’s probabilities.")
     if review.answers[SCORES_ARE_LABELS, model.name].status == "raised":
         return not_checked("Give probabilities other than 0 and 1.")
-    belief = _belief(review, model, strata)
-    if belief.faults:
-        text = sentences.finding(review.words, model.results, belief)
-        return raised(belief, "caution", text, sentences.action(belief))
-    return clear(belief) if belief.rarer_outcomes >= ENOUGH else unsure(belief)
-
-
-def _belief(review: Review, model: ReviewedModel, strata: Strata | None) -> Belief:
-    faults, sure, rarer, untold = [], None, 0.0, []
+    found = belief(model.scores, strata, model.classes, review.config.min_slice_rows)
     if review.answers[REVERSED, model.name].status == "raised":
-        faults.append(Fault("backwards"))
-    if overalls := model.scores.class_overalls:
-        each = joined([overall.rates for overall in overalls])
-        by_class = _class_faults(model, each, review.config.min_slice_rows)
-        rarer, few = float(np.median(_rarer(each, model))), _rarer(each, model) < FEW_EVENTS
-        untold = [label for label, too_few in zip(model.classes, few) if too_few]
-    if strata and (overall := model.scores.overall):
-        sure, rarer = certainties(strata.tally, strata.scale), float(_rarer(overall.rates, model)[0])
-        broad = _overall(overall.rates, strata.slack, [None]) + _slope(model, strata, sure, rarer)
-        faults += _surest(broad)[:1] or _surest(_in_runs(strata))[:1]
-        if sure.p <= ALPHA:
-            faults = [*(fault for fault in faults if fault.kind != "certain"), Fault("certain")]
-    return Belief(faults + (by_class if overalls else []), sure, rarer, untold)
+        found.faults.insert(0, Fault("backwards"))
+    if found.faults:
+        text = sentences.finding(review.words, model.results, found)
+        return raised(found, "caution", text, sentences.action(found))
+    return clear(found) if found.rarer_outcomes >= ENOUGH else unsure(found)
 
 
-def _rarer(rates: Rates, model: ReviewedModel) -> Array:
-    """Sharp probabilities make a rate surer than its rows alone would, which is not counted here."""
-    size = np.minimum(rates.size, model.sample.design.rows)
-    return rates._replace(size=size).rarer_outcomes
+def belief(scores: Scores, strata: Strata | None, classes: list[str], least: int) -> Belief:
+    """`strata` are of the scores' tally, and no fewer than `least` rows are named."""
+    found = Belief([], None, 0.0, [])
+    if scores.class_overalls:
+        each = joined([overall.rates for overall in scores.class_overalls])
+        rarer = _rarer_outcomes(each, scores)
+        untold = [label for label, rows in zip(classes, rarer) if rows < FEW_EVENTS]
+        found = Belief(_class_faults(scores, each, classes, least), None, float(np.median(rarer)), untold)
+    if not (strata and scores.overall):
+        return found
+    rates, sure = scores.overall.rates, certainties(strata.tally, strata.scale)
+    outcomes = _rarer_outcomes(rates, scores).item()
+    broad = _overall(rates, strata.slack, [None])
+    broad += _slope(scores.metrics["calibration_slope"], strata, sure) if outcomes >= _SLOPE_OUTCOMES else []
+    faults = _surest(broad or _in_runs(strata))[:1]
+    if sure.p <= ALPHA:
+        faults = [*(fault for fault in faults if fault.kind != "certain"), Fault("certain")]
+    return Belief(faults + found.faults, sure, outcomes, found.untold)
+
+
+def _rarer_outcomes(rates: Rates, scores: Scores) -> Array:
+    """The effective rows with the rarer outcome, which sharp probabilities do not make more."""
+    size = np.minimum(rates.size, scores.sample.design.rows)
+    return np.nan_to_num(size * np.minimum(rates.observed, 1 - rates.observed))
 
 
 def _surest(found: Found) -> list[Fault]:
@@ -101,12 +104,11 @@ def _in_runs(strata: Strata) -> Found:
     return _local(strata.rates(edges), strata.slack, tested, [None] * len(tested))
 
 
-def _slope(model: ReviewedModel, strata: Strata, sure: Certainties, rarer: float) -> Found:
+def _slope(slope: Estimate, strata: Strata, sure: Certainties) -> Found:
     """A probability that was rounded to 0 or 1 has no known log-odds, so such rows widen the tolerance."""
-    slope, tally = model.scores.metrics["calibration_slope"], strata.tally
-    if not slope.method or rarer < FEW_EVENTS / 3:
+    if not slope.method:
         return []
-    off = slope.value - 1
+    tally, off = strata.tally, slope.value - 1
     error = (slope.value - slope.low if off > 0 else slope.high - slope.value) / quantile(tally.design.level)
     unknown = strata.slack * sure.rows / tally.design.rows * tally.totals.sum() / tally.totals.min()
     if abs(off) <= max(quantile(1 - ALPHA) * error, _SLOPE + 2 * unknown + quantile(1 - _SURE) * error):
@@ -114,11 +116,11 @@ def _slope(model: ReviewedModel, strata: Strata, sure: Certainties, rarer: float
     return [(float(abs(off) / error), Fault("too extreme" if off < 0 else "too timid"))]
 
 
-def _class_faults(model: ReviewedModel, each: Rates, least: int) -> list[Fault]:
+def _class_faults(scores: Scores, each: Rates, classes: list[str], least: int) -> list[Fault]:
     """The surest fault of each class that has one, the surest first."""
-    sample, classes = model.sample, model.classes
+    sample = scores.sample
     assert sample.output.scores is not None
-    rates, rows, slack = class_rates(sample.output.scores, model.scores.scale, sample.truth, sample.design)
+    rates, rows, slack = class_rates(sample.output.scores, scores.scale, sample.truth, sample.design)
     found = _overall(each, slack, classes)
     found += _local(rates, slack, rows >= least, [label for label in classes for _ in range(RANGES)])
     by_class: dict[str | None, Fault] = {}

@@ -22,7 +22,7 @@ def measure(review: Review) -> None:
     for model in review.models:
         tally, table, scale = model.scores.tally, model.scores.reliability, model.scores.scale
         strata = Strata(tally, scale, config.min_slice_rows) if tally else None
-        faults.check(review, model, strata)
+        review.answer(MISCALIBRATED, model, faults.miscalibrated(review, model, strata))
         if strata and table:
             if (
                 review.words.binary
