@@ -92,6 +92,7 @@ class ModelResults(Measurement):
     estimator: str | None
     features: list[str]
     scale: str | None
+    direction: Literal["higher", "lower"]  # the scores that mean positive
     notes: list[str]
     threshold: float | None
     per_class: dict[str, ClassResults]

@@ -19,6 +19,16 @@ class Vocabulary:
         self.auc = auc_of(results["task"])
         # What the verdict, the comparison and importance rest on: it must have a better direction.
         self.primary = next((name for name in results["headline"] if METRICS[name].sign), "accuracy")
+        self.downward = [model["name"] for model in results["models"] if model["direction"] == "lower"]
+        self.outscore = "outrank" if self.downward else "outscore"
+
+    @property
+    def flagged_when(self) -> str:
+        """Where a score must lie for its row to be flagged."""
+        if len(self.downward) == sum(bool(model["scale"]) for model in self.results["models"]):
+            return "at or below the threshold"
+        others = f", or for {w.joined(map(w.named, self.downward))} at or below it" if self.downward else ""
+        return f"at or above the threshold{others}"
 
     def name(self, label: str) -> str:
         return w.named(self.names[label])
@@ -40,4 +50,6 @@ class Vocabulary:
         return self.rows(rows, "held-out" if drawn else "")
 
     def question(self, name: str) -> str:
-        return METRICS[name].question.format(pos=self.pos, neg=self.neg, row=self.row, rows=self.row_plural)
+        return METRICS[name].question.format(
+            pos=self.pos, neg=self.neg, row=self.row, rows=self.row_plural, outscore=self.outscore
+        )

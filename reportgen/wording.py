@@ -3,10 +3,11 @@
 import math
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from decimal import ROUND_FLOOR, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any
 
 from .stats.catalogue import METRICS
+from .stats.scales import AtMost
 
 UNDEFINED = "undefined"
 _MOST_DIGITS = 12
@@ -41,12 +42,13 @@ def plural(value: float, noun: str, nouns: str | None = None) -> str:
 
 
 def threshold(value: float) -> str:
-    """A long one is rounded down, so that typed into a config it still flags the row that it came from."""
+    """A long one is rounded outwards, so that typed into a config it still flags the row it came from."""
     if len(typed := f"{value:.15g}") <= 7 or not 1e-9 < abs(value) < 1e12:
         return _minus(typed if len(typed) <= 7 else f"{value:.4g}")
     room = min(abs(value), 1 - value) if 0.99 < value < 1 else abs(value)
     digits = min(max((3 if room == abs(value) else 1) - math.floor(math.log10(room)), 0), 16)
-    return _minus(f"{Decimal(repr(float(value))).quantize(Decimal(10) ** -digits, ROUND_FLOOR):f}")
+    rounding = ROUND_CEILING if isinstance(value, AtMost) else ROUND_FLOOR
+    return _minus(f"{Decimal(repr(float(value))).quantize(Decimal(10) ** -digits, rounding):f}")
 
 
 def p_value(p: float | None) -> str:

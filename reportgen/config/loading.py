@@ -144,6 +144,8 @@ def multilabel_mistakes(config: Config) -> Iterator[Mistake]:
                 (*at, "invalid"),
                 "This is for one answer in each row, not for a multilabel task. Remove it.",
             )
+        if model.direction == "lower":
+            yield (*at, "direction"), "This is for two classes, not for a multilabel task. Remove it."
         if not model.loaded or model.score or model.confidence:
             yield at, 'A multilabel model is loaded from patterns or lists, such as scores: "score_{class}".'
     if dataset.positive:

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Tag, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Discriminator, Tag, WithJsonSchema, model_validator
 
+from reportgen.errors import quoted
 from reportgen.labels import PLACEHOLDER
 from reportgen.stats.scales import Scale
 
@@ -13,6 +14,19 @@ from .fields import AnyCase, Label, Name, Section, Text, key, shape
 ScoreColumns = Annotated[
     Annotated[Name, Tag("<value>")] | Annotated[dict[Label, Name], Tag("<mapping>")], Discriminator(shape)
 ]
+
+_SCALES = [str(scale) for scale in Scale if scale is not Scale.NEGATED]  # which `direction` stands for
+
+
+def _written(scale: Any) -> Any:
+    if scale not in _SCALES:
+        raise ValueError(
+            f"This should be {', '.join(map(repr, _SCALES[:-1]))} or {_SCALES[-1]!r}, not {quoted(scale)}."
+        )
+    return scale
+
+
+WrittenScale = Annotated[Scale, BeforeValidator(_written), AnyCase, WithJsonSchema({"enum": _SCALES})]
 
 
 class Model(Section):
@@ -25,7 +39,10 @@ class Model(Section):
         "Every class's score: a pattern, a mapping from class to column, or a column of lists."
     )
     confidence: Name | None = key("The column with the predicted class's probability.")
-    scale: Annotated[Scale, AnyCase] = key("What the scores are.", Scale.PROBABILITY)
+    scale: WrittenScale = key("What the scores are.", Scale.PROBABILITY)
+    direction: Annotated[Literal["higher", "lower"], AnyCase] = key(
+        "Which raw scores mean positive: the higher, or the lower as with scorecard points.", "higher"
+    )
     path: Text | None = key("Another file that holds this model's columns; needs dataset.id.")
     estimator: Annotated[Any, WithJsonSchema({"type": "string"})] = key(
         "The classifier to fit: a built-in name or a dotted class."
@@ -53,6 +70,12 @@ class Model(Section):
             raise ValueError("confidence needs prediction, the column of the labels that it refers to.")
         if self.confidence and self.scale is Scale.RAW:
             raise ValueError("confidence is a probability, so its scale cannot be raw.")
+        if self.direction == "lower" and not (self.scale is Scale.RAW and self.given("score", "scores")):
+            raise ValueError(
+                "direction: lower is for a score column with scale: raw. If the column holds the other "
+                "class's "
+                "probability, make that class dataset.positive."
+            )
         if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) > 1:
             raise ValueError('scores is a pattern with one {class}, such as "p_{class}".')
         if self.labels and self.score and not self.prediction:

@@ -2,19 +2,22 @@
 
 from reportgen.predictions import ModelRun
 from reportgen.results import ClassResults, ModelResults, ThresholdResults, metrics_data
+from reportgen.stats.scales import Scale
 
 from .assessment import Assessment
 from .baseline import class_mass
 
 
 def model_results(run: ModelRun, model: Assessment, classes: list[str]) -> ModelResults:
+    scale = run.output.scale
     scored = run.output.scores is not None or run.output.confidence is not None
     return {
         "name": run.name,
         "source": run.source,
         "estimator": run.estimator,
         "features": run.features,
-        "scale": str(run.output.scale) if scored else None,
+        "scale": str(scale if scale.calibrated else Scale.RAW) if scored else None,
+        "direction": "lower" if scale is Scale.NEGATED else "higher",
         "notes": run.notes + [point.note for point in model.points if point.note],
         "threshold": model.points[0].threshold,
         **model.measurement(with_scores=True),
@@ -51,5 +54,5 @@ def _at_threshold(model: Assessment, at: int, classes: list[str]) -> ThresholdRe
         if point.by_label:
             found["by_label"] = dict(zip(classes, point.by_label))
         else:
-            found["score"] = float(point.cut)
+            found["score"] = float(model.scores.scale.as_given(point.cut))
     return found

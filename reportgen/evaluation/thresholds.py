@@ -12,7 +12,6 @@ from reportgen.predictions import Coded, ModelRun, Output, Predictions
 from reportgen.stats import folds
 from reportgen.stats.arrays import Array
 from reportgen.stats.cuts import TARGETS
-from reportgen.stats.scales import Scale
 
 from .measures import Scores
 from .tuning import Choice, choose, cross_fit, pooled_tally
@@ -50,7 +49,7 @@ class Point:
 def entries(config: Config, predictions: Predictions, index: int) -> list[Threshold]:
     """A model's thresholds as configured, or its default."""
     run, task, model = predictions.models[index], predictions.task, config.all_models[index]
-    where, raw = _where(config, index), run.output.scale is Scale.RAW
+    where, raw = _where(config, index), not run.output.scale.calibrated
     written = model.thresholds or config.thresholds or []
     if task == "multiclass" and written:
         raise ReportgenError(

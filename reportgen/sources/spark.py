@@ -61,6 +61,7 @@ class _Grouping:
         # By column: its values, and what they are grouped by.
         self.binned: dict[str, tuple[Any, list[Any]]] = {}
         self.score: str | None = None
+        self.downward = False  # whether a low score means positive
         for index, model in enumerate(config.all_models):
             if model.score:
                 self.score = self._find(model.score, *config.model_key(index), "score")
@@ -99,9 +100,12 @@ class _Grouping:
             return pa.table(columns), None
         assert self.score
         score_keys = table.columns[len(self.exact) :][: len(binned[self.score][1])]
-        columns[self.score], bins = _merged(
-            columns[self.score].to_numpy(), table.columns[-1].to_numpy(), score_keys
-        )
+        lowest, highest = columns[self.score].to_numpy(), table.columns[-1].to_numpy()
+        if self.downward:  # the bins are then of the negated scores, as the evaluation holds them
+            negated, bins = _merged(0 - highest, 0 - lowest, score_keys)
+            columns[self.score] = 0 - negated
+        else:
+            columns[self.score], bins = _merged(lowest, highest, score_keys)
         return pa.table(columns), bins if bins.size else None
 
     def _bin_score(self, name: str, model: Model) -> None:
@@ -120,7 +124,12 @@ class _Grouping:
         self.binned[name] = values, keys
         thresholds = model.thresholds or self.config.thresholds or [0.5] * scale.calibrated
         dtype = np.dtype(np.float32 if single else float)
-        self._cut(name, [float(scale.cut(t, dtype)) for t in thresholds if not isinstance(t, Rule)])
+        edges = [*thresholds, *(self.config.bands if isinstance(self.config.bands, list) else [])]
+        cuts = [scale.cut(edge, dtype) for edge in edges if not isinstance(edge, Rule)]
+        self.downward = model.direction == "lower"
+        if self.downward:  # a score at the threshold belongs with those below it
+            cuts = [np.nextafter(cut, np.inf) for cut in cuts]
+        self._cut(name, list(map(float, cuts)))
 
     def _cut(self, name: str, edges: list[float]) -> None:
         """Make sure that no bin of this column crosses one of the edges."""
@@ -194,7 +203,7 @@ def _binning(predictions: Predictions, bins: Array) -> dict[str, float]:
     unsure = (negatives * positives)[np.isin(distinct, bins[0])].sum()
     low, high = output.scale.probability(bins)
     return {
-        "width": float((high - low).max()),
+        "width": float(np.abs(high - low).max()),
         "auc_error": float(unsure / 2 / (negatives.sum() * positives.sum() or 1)),
     }
 

@@ -131,7 +131,7 @@ _METRICS = [
     Metric("f1_samples", "F1 per row", "rows", "How well do a {row}’s predicted labels match its true ones?",
            written_for_more="mean of each row’s own F1", tasks=("multilabel",),
            undefined="no row has a true or a predicted label", tables=In.METRICS),
-    _auc("roc_auc", "ROC AUC", "How often does a random {pos} {row} outscore a random {neg} {row}?",
+    _auc("roc_auc", "ROC AUC", "How often does a random {pos} {row} {outscore} a random {neg} {row}?",
          aliases="c-statistic", per_class=True, paired_test="DeLong",
          tables=_SUMMARY | In.RANKING, with_more=In.CLASSES, priority=1),
     Metric("gini", "Gini", "scores", "How far is its AUC on the way from chance (0) to perfect (1)?",

@@ -58,18 +58,20 @@ def threshold_grid(low: float, high: float, log_odds: bool) -> Array:
 
 
 def histogram_edges(tally: Tally, scale: Scale, log_odds: bool, marks: list[float]) -> Array:
-    """Even bins; raw whole scores, such as deciles, each get one that starts at their value."""
+    """Even bins; raw whole scores, such as deciles, each get one that they are an edge of."""
     low, high = score_range(tally, scale, log_odds, marks)
     bins = _BINS // 2 if tally.design.rows < 1000 else _BINS
     if not scale.calibrated and len(tally) <= _BINS > high - low and not (tally.scores % 1).any():
-        return np.arange(np.floor(low), high + 2)
+        edges = np.arange(np.floor(low), high + 2)
+        return edges - 1 if scale is Scale.NEGATED else edges
     return np.array([float(f"{edge:.12g}") for edge in spaced(low, high, bins + 1, log_odds)])
 
 
 def histogram(tally: Tally, scale: Scale, edges: Array) -> Array:
     """Each class's share of its rows between the edges; the outer bins take all that lies beyond."""
-    places = np.concatenate([[0], places_at(tally, scale, edges[1:-1]), [len(tally)]])
-    return np.asarray(-np.diff(tally.above[:, places]) / np.maximum(tally.totals, 1e-300)[:, None])
+    step = -1 if scale is Scale.NEGATED else 1
+    places = np.concatenate([[0], places_at(tally, scale, edges[1:-1][::step]), [len(tally)]])
+    return np.asarray(-np.diff(tally.above[:, places])[:, ::step] / np.maximum(tally.totals, 1e-300)[:, None])
 
 
 def gains(tally: Tally, shares: Array) -> Array:

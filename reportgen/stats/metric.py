@@ -40,7 +40,7 @@ class Metric:
     name: str
     title: str
     kind: Kind
-    question: str  # {pos}, {neg}, {row} and {rows} stand for the report's own words
+    question: str  # {pos}, {neg}, {row}, {rows} and {outscore} stand for the report's own words
     formula: Formula | None = None
     written: str = ""  # the formula for readers, in the {terms} of `sections/metrics/working.py`
     written_for_more: str = ""  # the same with more than two classes, or labels

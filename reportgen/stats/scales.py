@@ -11,22 +11,33 @@ from .arrays import Array, logit, sigmoid
 EPSILON = float(np.finfo(float).eps)  # probabilities are clipped this far from 0 and 1 before a logarithm
 
 
+class AtMost(float):
+    """A threshold that flags the scores at or below it, and so is rounded up where it is printed."""
+
+
 class Scale(StrEnum):
     PROBABILITY = "probability"
     PERCENT = "percent"
     LOGIT = "logit"
     RAW = "raw"
+    # Raw scores of which a low one means positive. They are held negated, so that all measuring takes high
+    # scores to be positive, and only the methods below turn them back.
+    NEGATED = "negated"
 
     @property
     def calibrated(self) -> bool:
         """Whether the scores claim to be probabilities."""
-        return self is not Scale.RAW
+        return self not in (Scale.RAW, Scale.NEGATED)
+
+    def as_given(self, scores: Any) -> Any:
+        """Scores as the model gave them."""
+        return 0 - scores if self is Scale.NEGATED else scores
 
     def probability(self, scores: Array) -> Array:
         """Scores on the scale of thresholds: probabilities, unless they are raw."""
         scores = scores.astype(float, copy=False)
-        if self is Scale.RAW:
-            return scores
+        if not self.calibrated:
+            return np.asarray(self.as_given(scores))
         if self is Scale.LOGIT:
             return sigmoid(scores)
         return np.asarray(np.clip(scores / 100 if self is Scale.PERCENT else scores, 0, 1))
@@ -37,6 +48,8 @@ class Scale(StrEnum):
             threshold = float(Decimal(repr(threshold)) * 100)
         elif self is Scale.LOGIT:
             threshold = float(logit(threshold))
+        elif self is Scale.NEGATED:
+            threshold = 0 - threshold
         with np.errstate(over="ignore"):
             return dtype.type(
                 -np.inf if self.calibrated and self is not Scale.LOGIT and not threshold else threshold
@@ -44,6 +57,8 @@ class Scale(StrEnum):
 
     def threshold(self, cut: Any) -> float:
         """The threshold that, typed into a config, flags the rows at or above this score."""
+        if self is Scale.NEGATED:
+            return AtMost(0 - Scale.RAW.threshold(cut))
         typed = Decimal(str(cut))
         threshold = float(
             sigmoid(float(cut)) if self is Scale.LOGIT else typed / 100 if self is Scale.PERCENT else typed

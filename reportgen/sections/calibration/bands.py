@@ -61,7 +61,7 @@ def bands(strata: Strata, wanted: int | list[float], alpha: float) -> list[Band]
 def _cuts(strata: Strata, wanted: int | list[float]) -> tuple[Array, list[float]]:
     """The bands' ends from the safest to the riskiest: as places in the tally, and as thresholds."""
     tally, scale = strata.tally, strata.scale
-    safest, riskiest = -np.inf, np.inf
+    safest, riskiest = scale.as_given(-np.inf), scale.as_given(np.inf)
     if isinstance(wanted, int):
         count = max(min(wanted, tally.design.rows // strata.least), 1)
         places = strata.merged(tally.quantiles(count))[1:-1]

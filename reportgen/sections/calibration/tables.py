@@ -20,7 +20,7 @@ def bands_table(view: View, model: BandedModel) -> Table:
     rows = [
         Row(
             [
-                Cell(_span(band, names)),
+                Cell(_span(band, names, model["direction"] == "lower")),
                 t.count(band["rows"]),
                 t.count(band["events"]),
                 *risk_cells(band, stated),
@@ -58,13 +58,16 @@ def _edge_names(model: BandedModel) -> dict[float, str]:
     return names if len(set(names.values())) == len(edges) else {edge: repr(edge) for edge in edges}
 
 
-def _span(band: Band, names: dict[float, str]) -> str:
+def _span(band: Band, names: dict[float, str], downward: bool) -> str:
+    """As with a threshold, an edge belongs to the riskier side."""
     low, high = (None if edge is None else names[edge] for edge in band["edges"])
     if low and high:
-        return f"{low} to under {high}"
+        return f"Over {low} to {high}" if downward else f"{low} to under {high}"
     if low:
-        return f"{low} and over"
-    return f"Under {high}" if high else "All"
+        return f"Over {low}" if downward else f"{low} and over"
+    if high:
+        return f"{high} and under" if downward else f"Under {high}"
+    return "All"
 
 
 def class_tables(view: View, model: ModelResults) -> Iterator[Table]:

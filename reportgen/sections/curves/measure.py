@@ -13,6 +13,7 @@ from reportgen.results import (
 from reportgen.stats import counts, curves
 from reportgen.stats.arrays import Array
 from reportgen.stats.many_classes import class_tally
+from reportgen.stats.scales import Scale
 from reportgen.stats.tally import Tally
 from reportgen.vocabulary import Vocabulary
 
@@ -67,7 +68,12 @@ def _reversed(words: Vocabulary, model: ModelResults) -> Answer[Direction]:
         return not_checked("Give the model’s scores.")
     if found.overall is Side.BELOW:
         text = f"The scores run backwards: {w.stated(found.metric, model['metrics'])} is below chance."
-        return raised(found, "alarm", text, "Check which class the scores stand for; they were not flipped.")
+        action = "Check which class the scores stand for; they were not flipped."
+        if model["direction"] == "lower":
+            action = "If a high score means positive, remove direction: lower."
+        elif words.binary and model["scale"] == "raw" and model["source"] == "loaded":
+            action = "If a low score means positive, as with scorecard points, add direction: lower."
+        return raised(found, "alarm", text, action)
     if labels := found.reversed_classes:
         worst = min(
             (model["per_class"][k]["metrics"]["roc_auc"] for k in labels), key=lambda e: e["value"] or 0
@@ -83,7 +89,8 @@ def _reversed(words: Vocabulary, model: ModelResults) -> Answer[Direction]:
 def _scores_are_labels(output: Output) -> Answer[bool]:
     if output.scores is None:
         return not_checked("Give the model’s scores.")
-    pairs = {"percent": [(0, 100)], "raw": [(0, 1), (-1, 1)]}.get(output.scale, [(0, 1)])
+    pairs = [(0, 100 if output.scale is Scale.PERCENT else 1)]
+    pairs += [] if output.scale.calibrated else [(-1, 1), (-1, 0)]
     first = output.scores[..., :100]  # which nearly always settles it
     if not any(all(np.isin(part, pair).all() for part in (first, output.scores)) for pair in pairs):
         return clear(False)

@@ -67,7 +67,7 @@ def _lead(view: View, model: ModelResults) -> str:
         Side.BELOW: "worse than chance",
         Side.UNSURE: "which this test set cannot tell from chance",
     }[view.evidence(REVERSED, model).overall]
-    pair = f"A random {view.pos} {view.row} outscores a random {view.neg} {view.row}"
+    pair = f"A random {view.pos} {view.row} {view.outscore}s a random {view.neg} {view.row}"
     if not view.binary:
         pair = f"On average, a {view.noun}’s own {view.row_plural} outscore the others"
     return (

@@ -45,9 +45,9 @@ def _examples(predictions: Predictions, index: int, points: list[Point], count: 
     found: Examples = {"first": listed(np.arange(min(count, truth.shape[-1]))), "mistakes": []}
     if shown is not None:
         wrong = np.flatnonzero(points[0].predict(output) != truth)
-        sureness = output.scale.probability(shown[wrong])
+        sureness = output.scale.probability(shown[wrong]) if output.scale.calibrated else shown[wrong]
         if binary:
-            middle = 0.5 if output.scale.calibrated else points[0].threshold or 0.0
+            middle = 0.5 if output.scale.calibrated else points[0].cut or 0.0
             sureness = np.where(truth[wrong] == 1, middle - sureness, sureness - middle)
         found["mistakes"] = listed(wrong[np.argsort(-sureness, kind="stable")[:count]])
     return found

@@ -38,6 +38,10 @@ def cut_marks(model: ModelResults) -> list[Mark]:
     ]
 
 
+def _flagged_side(model: ModelResults) -> str:
+    return "left" if model["direction"] == "lower" else "right"
+
+
 def histogram(view: View, model: BinnedModel) -> Chart:
     bins = model["histogram"]
     labels = (
@@ -60,8 +64,8 @@ def histogram(view: View, model: BinnedModel) -> Chart:
         model, "scores", "Scores by true class" if view.binary else "Confidence, right and wrong"
     )
     caption = (
-        "The less the two overlap, the better a threshold can part them. Rows at or to the right of a "
-        "dashed line are flagged."
+        f"The less the two overlap, the better a threshold can part them. {w.capital(view.row_plural)} at or "
+        f"to the {_flagged_side(model)} of a dashed line are flagged."
     )
     if bins["log_odds"]:
         caption += " The outermost bars include all that lies beyond them."
@@ -102,8 +106,8 @@ def sweep_chart(view: View, model: SweptModel) -> Chart:
         title=title,
         x=score_axis(model, "Threshold"),
         y=Axis("", kind="percent"),
-        caption="A lower threshold trades specificity for recall. At the right few rows are flagged, "
-        "so precision there is unsure.",
+        caption=f"Flagging more trades specificity for recall. At the {_flagged_side(model)} few "
+        f"{view.row_plural} are flagged, so precision there is unsure.",
         alt=f"Line chart. At threshold {w.threshold(first['threshold'] or 0)}: {figures}.",
         series=series,
         marks=cut_marks(model),

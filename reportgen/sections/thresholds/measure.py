@@ -95,7 +95,7 @@ def _best(model: Assessment, tally: Tally, objective: str) -> BestThreshold:
     metrics = metrics_data(setting.values(table, threshold if scale.calibrated else None))
     return {
         "threshold": threshold,
-        "score": float(tally.cut(place)),
+        "score": float(scale.as_given(tally.cut(place))),
         "value": value,
         "confusion": setting.amounts(np.reshape(table, (2, 2))),
         "metrics": metrics,

@@ -32,7 +32,7 @@ def _lead(view: View, model: ModelResults) -> str:
     for ranked in view.having(GainModel):
         if ranked is model:
             sentences.append(
-                f"The top-scored tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of "
+                f"The top-ranked tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of "
                 f"those that are {view.pos}."
             )
     return " ".join(sentences)
@@ -136,7 +136,7 @@ def _gain(view: View, models: list[GainModel]) -> Chart:
     return Chart(
         name="gain",
         title="Cumulative gain",
-        x=Axis("Share of rows, highest scores first", kind="percent"),
+        x=Axis("Share of rows, the top-ranked first", kind="percent"),
         y=Axis("Share of positives found", kind="percent"),
         caption=f"If only so many rows can be followed up, this is how many of the {view.pos} rows are "
         "among them. The steeper the start, the less of the list needs working through.",

@@ -14,6 +14,7 @@ from reportgen.sources.roles import ModelColumns
 from reportgen.sources.tables.column import Column
 from reportgen.sources.tags import Tags, holds_tags, read_flags
 from reportgen.stats.arrays import Array
+from reportgen.stats.scales import Scale
 
 from . import scores
 from .answers import among_classes
@@ -100,6 +101,17 @@ class Loaded:
 
     def output(self, classes: Classes, rows: Array | None) -> Output:
         """For one label per row."""
+        output = self._as_given(classes, rows)
+        if self.model.direction == "higher" or output.scores is None:
+            return output
+        if len(classes.labels) > 2:
+            raise ReportgenError(
+                f"{self.where}: direction: lower is for two classes, and there are {len(classes.labels)}. "
+                "Remove it, and negate the score columns."
+            )
+        return replace(output, scores=0 - output.scores, scale=Scale.NEGATED)
+
+    def _as_given(self, classes: Classes, rows: Array | None) -> Output:
         names, scale, own = self.names, self.model.scale, self._own(rows)
         predicted = take(classes.codes(self._predicted).codes, own) if self._predicted else None
         by_class = {classes.meaning(label): name for label, name in names.scores.items()}
