@@ -3,19 +3,16 @@ title: Credit scoring model
 description: Does the model still hold, a year after it was built?
 dataset:
   path: data/applications.csv
-  target: outcome
-  positive: default
+  target: defaulted
+  names: {0: repaid, 1: default}
   unit: loan
   time: {column: granted, every: month}
-split: {column: sample, test: out of time}
-reference: {value: development}
+split: {column: sample, test: oot}
+reference: {value: dev, name: development}
 model: {score: pd}
 thresholds: [{recall: 0.7}]
-headline: [gini, recall, precision, alert_rate, oe_ratio]
+headline: [gini, recall, precision, alert_rate, brier]
 inspect: all
-gates:
-  - {metric: gini, versus: reference, min: -0.1}
-  - {metric: psi, max: 0.1}
 card:
   owner: Model validation
   version: "1.3"

@@ -68,11 +68,11 @@ def applications(rows: int) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "granted": granted.date,
-            "sample": np.where(granted.year == 2024, "development", "out of time"),
+            "sample": np.where(granted.year == 2024, "dev", "oot"),
             "bureau_score": (650 + 60 * bureau).round().astype(int),
             "debt_ratio": expit(0.5 * burden - 0.8).round(2),
             "pd": expit(-2.1 - 1.25 * bureau + 0.5 * burden).round(3),
-            "outcome": np.where(defaulted, "default", "repaid"),
+            "defaulted": defaulted.astype(int),
         }
     )
 
@@ -80,4 +80,4 @@ def applications(rows: int) -> pd.DataFrame:
 loans(4_000).to_csv(HERE / "loans.csv", index=False)
 payments(200_000).to_csv(HERE / "payments.csv", index=False)
 subscribers(3_000).to_csv(HERE / "subscribers.csv", index=False)
-applications(7_200).to_csv(HERE / "applications.csv", index=False)
+applications(6_000).to_csv(HERE / "applications.csv", index=False)

@@ -7,6 +7,7 @@ from reportgen.render.parts import PartRow, parts_table
 from reportgen.render.table import Cell, Table
 from reportgen.render.view import Lead, Shown, View
 from reportgen.stats.catalogue import METRICS
+from reportgen.stats.metric import In
 
 from . import CHANGED_OVER_TIME, FollowedModel, HasTime, Timeline
 from .charts import charts
@@ -57,14 +58,18 @@ def _table(view: View, time: Timeline, models: list[FollowedModel]) -> Table:
     flagged = {name for own in flags.values() for name in own}
     kept = set(sorted(names, key=lambda name: name in flagged)[-room:])
     rows = [
-        PartRow(Cell(name), model, model["periods"][name], flags[model["name"]].get(name, {}))
+        PartRow(Cell(name, style="whole"), model, model["periods"][name], flags[model["name"]].get(name, {}))
         for name in names
         if name in kept
         for model in models
     ]
     hidden = len(names) - len(kept)
     cut = f"{w.plural(hidden, 'more period is', 'more periods are')} only in the downloads." if hidden else ""
-    return replace(parts_table(view, f"By {time['every']}", time["every"].capitalize(), rows), cut=cut)
+    decided = [name for name in view.metrics_in(In.PARTS) if METRICS[name].kind != "scores"]
+    metrics = list(dict.fromkeys([view.primary, *decided, *(["alert_rate"] if view.binary else [])]))
+    return replace(
+        parts_table(view, f"By {time['every']}", time["every"].capitalize(), rows, metrics), cut=cut
+    )
 
 
 def _flags(view: View, model: FollowedModel) -> dict[str, dict[str, str]]:

@@ -56,7 +56,7 @@ def against_reference(review: Review) -> None:
         if drawn := _score_shift(model, model.reference):
             review.drawn.append(drawn)
         name = "the reference" if earlier.name == "reference" else w.named(earlier.name)
-        action = f"Expect the evaluated figure in use, and find what has changed since {name}."
+        action = f"Expect the evaluated figure in use, and find how these {review.words.row_plural} differ."
         answer = _worse(review, model, there["metrics"], differences, f"on {name}", action)
         review.answer(WORSE_THAN_REFERENCE, model, answer)
 

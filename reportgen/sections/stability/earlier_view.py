@@ -8,7 +8,7 @@ from reportgen.checks import Answer, Side
 from reportgen.render import table as t
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import View
-from reportgen.results import DifferenceData, Metrics, ModelResults
+from reportgen.results import DifferenceData, EstimateData, Metrics, ModelResults
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.metric import In
 
@@ -34,6 +34,7 @@ class Earlier(NamedTuple):
     differences: dict[str, DifferenceData]
     answer: Answer[Fall]
     psi: float | None = None
+    observed: EstimateData | None = None  # the rate of the positive class
 
 
 def earlier_of(view: View, model: ModelResults) -> list[Earlier]:
@@ -46,7 +47,16 @@ def earlier_of(view: View, model: ModelResults) -> list[Earlier]:
             answer = view.answer(WORSE_THAN_REFERENCE, model)
             figures = there["metrics"], there["differences"]
             found.append(
-                Earlier("Reference", w.capital(name), place, there["rows"], *figures, answer, there["psi"])
+                Earlier(
+                    "Reference",
+                    w.capital(name),
+                    place,
+                    there["rows"],
+                    *figures,
+                    answer,
+                    there["psi"],
+                    there.get("observed"),
+                )
             )
     for again in view.having(RepeatedModel):
         if again is model and previous:
@@ -82,7 +92,7 @@ def side_by_side(view: View, model: ModelResults, samples: list[Earlier]) -> Tab
     columns = [Cell("Metric"), Cell("Evaluated", view.rows(view.results["rows"]))]
     for sample in samples:
         columns += [Cell(sample.title, view.rows(sample.rows), typed=True), Cell("Change")]
-    rows = []
+    rows = list(_rate(view, samples))
     for name in names:
         cells = [Cell(METRICS[name].title), t.estimate(name, model["metrics"][name])]
         for sample in samples:
@@ -95,6 +105,18 @@ def side_by_side(view: View, model: ModelResults, samples: list[Earlier]) -> Tab
         )
     caption = view.titled(model, f"The evaluated {view.row_plural} beside earlier ones")
     return Table(caption, columns, rows, "compact")
+
+
+def _rate(view: View, samples: list[Earlier]) -> Iterator[Row]:
+    """The share of positives, with which many of the metrics move."""
+    if any(sample.observed for sample in samples):
+        cells = t.headings(
+            f"Share that is {view.pos}",
+            w.percent(view.results["data"]["class_shares"][view.results["classes"][1]]),
+        )
+        for sample in samples:
+            cells += t.headings(w.percent(sample.observed["value"]) if sample.observed else "–", "")
+        yield Row(cells)
 
 
 def _change(name: str, gap: DifferenceData | None) -> Cell:

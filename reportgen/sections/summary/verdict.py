@@ -6,6 +6,8 @@ from reportgen.render.view import View
 from reportgen.results import ModelResults
 from reportgen.sections.comparison import Compared, Leader
 from reportgen.sections.null_accuracy import BEATS_BASELINE
+from reportgen.sections.over_time import CHANGED_OVER_TIME
+from reportgen.sections.stability import WORSE_THAN_PREVIOUS, WORSE_THAN_REFERENCE
 from reportgen.sections.thresholds.view import catches
 from reportgen.sections.usefulness import COSTLIER
 from reportgen.stats.catalogue import METRICS
@@ -47,7 +49,19 @@ def _alone(view: View, model: ModelResults) -> str:
     worth = view.answers.get((COSTLIER, model["name"]))
     if worth and worth.evidence and worth.status == "raised" and view.primary != worth.evidence.metric:
         sentences.append(f"That costs more than always answering {view.name(worth.evidence.answer)}.")
-    return " ".join(filter(None, sentences))
+    return " ".join(filter(None, [*sentences, _decay(view, model)]))
+
+
+def _decay(view: View, model: ModelResults) -> str:
+    """Only what is an alarm. The findings give its figures."""
+    earlier = {WORSE_THAN_REFERENCE: "on the reference", WORSE_THAN_PREVIOUS: "in the previous report"}
+    places = [place for check, place in earlier.items() if view.answer(check, model).severity == "alarm"]
+    faults = [f"does worse than {' and '.join(places)}"] if places else []
+    if (change := view.answer(CHANGED_OVER_TIME, model)).severity == "alarm" and change.evidence:
+        moved, contrast = change.evidence
+        how = "has drifted in calibration" if moved == "calibration" else "has decayed"
+        faults.append(f"{how} {'since' if len(contrast.periods) > 1 else 'in'} {contrast.periods[0]}")
+    return f"It {', and '.join(faults)}." if faults else ""
 
 
 def _skill(view: View, model: ModelResults) -> str:

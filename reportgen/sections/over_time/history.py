@@ -1,0 +1,194 @@
+"""Whether one model changes over time, where, and in what."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen import wording as w
+from reportgen.checks import ALPHA, NOTICEABLE, Answer, Severity, clear, raised, unsure
+from reportgen.evaluation.assessment import Assessment
+from reportgen.evaluation.partitions import Partition
+from reportgen.evaluation.review import Review, ReviewedModel
+from reportgen.results import difference_data, estimate_data
+from reportgen.stats.arrays import Array, index_type, logit, sums
+from reportgen.stats.catalogue import METRICS
+from reportgen.stats.departures import Fault
+from reportgen.stats.many_classes import proportion
+from reportgen.stats.unpaired import Measured, unpaired
+
+from . import Change, Contrast
+from .search import Suspect, suspects, thirds, with_its_like
+from .spans import span
+
+_SIZEABLE = 0.03  # a fall in AUC or accuracy
+_MIX = 0.3  # a change in a class's log-odds
+_JUDGED = 6  # of the surest suspects, whose size is then measured
+_SHARE = "alert_rate"  # a share of rows is written as this metric is
+
+
+class History:
+    """One model on the rows of the measured periods, which are numbered in order from 0."""
+
+    def __init__(self, review: Review, model: ReviewedModel, partition: Partition) -> None:
+        self.words, self.model, self.columns = review.words, model, partition.columns
+        self.names, self.rows = list(partition.parts), list(partition.parts.values())
+        period = np.full(model.sample.design.size, -1, index_type(len(self.names)))
+        for number, rows in enumerate(self.rows):
+            period[rows] = number
+        self.forecast, sample = model.forecast, model.sample
+        if period.min() < 0:
+            placed = np.flatnonzero(period >= 0)
+            self.forecast, period, sample = self.forecast.take(placed), period[placed], sample.take(placed)
+        self.period, self.sample = period, sample
+        self.mass = sums(period, len(self.names), sample.design.mass)
+        # The figure that says how large a change is must not move with the class mix alone, where one can.
+        self.metric = (
+            "balanced_accuracy" if self.words.binary else "f1_micro" if self.words.multilabel else "accuracy"
+        )
+        if self.forecast.about == "risk":
+            of_auc = METRICS[self.words.primary].paired_test == "DeLong"  # as Gini is
+            self.metric = self.words.primary if of_auc else self.words.auc
+
+    def answer(self) -> Answer[Change]:
+        """A third of `ALPHA` goes to the test of harder rows. The class mix gives only a note."""
+        for suspect in suspects(self.forecast, self.period, self.mass, 2 * ALPHA / 3)[:_JUDGED]:
+            if answer := self._fault(with_its_like(suspect, self.forecast, self.period, ALPHA)):
+                return answer
+        trend, mix = self._contrast(*thirds(self.mass)), self._class_mix()
+        harder = _falls(trend, NOTICEABLE) and (trend.gap["p"] or 0) / 2 <= ALPHA / 3
+        if harder and (self.words.binary or not mix):
+            text = f"{self._fall(trend)} The {self.words.row_plural} have grown harder to tell apart."
+            action = f"Find what has changed about the {self.words.row_plural}, and expect the later figure."
+            return self._raised(Change("difficulty", trend), "caution", text, action)
+        if mix:
+            return mix
+        ruled_out = trend.gap["low"] is not None and trend.gap["low"] > -NOTICEABLE * _span(self.metric)
+        return clear(Change(None, trend)) if ruled_out else unsure(Change(None, trend))
+
+    def _fault(self, suspect: Suspect) -> Answer[Change] | None:
+        """None where the departure, though sure, is too small to matter."""
+        departure, contrast = suspect.departure, self._contrast(suspect.periods, suspect.others)
+        risk = self.forecast.about == "risk"
+        fell = _falls(contrast, _SIZEABLE) and (departure.slope < 1 if risk else departure.offset > 0)
+        if not (fell or departure.fault):
+            return None
+        lasting = suspect.periods[-1] == len(self.names) - 1
+        severity: Severity = (
+            "alarm" if lasting and (departure.fault or _falls(contrast, NOTICEABLE)) else "caution"
+        )
+        cause = "Find what changed then" if lasting else "Find what happened then, and whether it can recur"
+        shifted = departure.fault in (Fault.UNDERSTATED, Fault.OVERSTATED)
+        if risk and fell:
+            text = (
+                f"The ranking {'has weakened' if lasting else 'was weaker for a time'}. "
+                f"{self._fall(contrast)}"
+            )
+            text += f" The calibration moved too: {self._rates(suspect)}" if shifted else ""
+            action = f"{cause}; recalibrating alone will not restore it." if lasting else f"{cause}."
+            return self._raised(Change("ranking", contrast), severity, text, action)
+        if risk:
+            where = span(contrast.periods, self.names)
+            how = self._rates(suspect) if shifted else "the scores are too extreme, beside the other periods."
+            text = f"The calibration moved, with no clear fall in the ranking: {where}, {how}"
+            action = (
+                f"{cause}, and recalibrate on recent {self.words.row_plural}." if lasting else f"{cause}."
+            )
+            return self._raised(Change("calibration", contrast), severity, text, action)
+        text = self._fall(contrast)
+        if not fell:
+            observed, expected = w.apart(departure.observed, departure.expected, w.percent)
+            text = (
+                f"{w.capital(span(contrast.periods, self.names))}, {observed} of the answers are "
+                "wrong, where "
+                f"like {self.words.row_plural} {span(contrast.others, self.names, contrast.periods)} give "
+                f"{expected}."
+            )
+        return self._raised(Change("mistakes", contrast), severity, text, f"{cause}.")
+
+    def _raised(self, change: Change, severity: Severity, text: str, action: str) -> Answer[Change]:
+        return raised(change, severity, text, action, self.columns)
+
+    def _fall(self, contrast: Contrast) -> str:
+        name = contrast.metric
+        there, elsewhere = w.against(name, contrast.there, contrast.elsewhere["value"] or 0)
+        return (
+            f"{METRICS[name].title} is {there} {span(contrast.periods, self.names)}, against {elsewhere} "
+            f"{span(contrast.others, self.names, contrast.periods)}."
+        )
+
+    def _rates(self, suspect: Suspect) -> str:
+        observed, expected = w.apart(suspect.departure.observed, suspect.departure.expected, w.percent)
+        others, own = ([self.names[n] for n in numbers] for numbers in (suspect.others, suspect.periods))
+        return (
+            f"{observed} of the {self.words.row_plural} are {self.words.pos}, where the same scores meant "
+            f"{expected} {span(others, self.names, own)}."
+        )
+
+    def _within(self, periods: list[int]) -> Array:
+        return np.concatenate([self.rows[number] for number in periods])
+
+    def _contrast(self, periods: list[int], others: list[int]) -> Contrast:
+        there, elsewhere = (
+            self.model.take(self._within(own)).measured(self.metric) for own in (periods, others)
+        )
+        assert there and elsewhere
+        return self._contrasted(self.metric, periods, others, there, elsewhere)
+
+    def _contrasted(
+        self, metric: str, periods: list[int], others: list[int], a: Measured, b: Measured
+    ) -> Contrast:
+        own, other = ([self.names[number] for number in numbers] for numbers in (periods, others))
+        gap = difference_data(unpaired(a, b))
+        return Contrast(metric, own, other, estimate_data(a.estimate), estimate_data(b.estimate), gap)
+
+    def _class_mix(self) -> Answer[Change] | None:
+        """A note where a class grows commoner or rarer, but the model's answers keep up with that."""
+        if self.words.multilabel:
+            return None
+        classes = self.words.results["classes"]
+        for periods, others, label in self._mix_candidates(len(classes)):
+            a, b = (_share(self.model, self._within(own), label) for own in (periods, others))
+            contrast = self._contrasted(_SHARE, periods, others, a, b)
+            moved = np.ptp(logit(np.clip([a.estimate.value, b.estimate.value], 1e-9, 1 - 1e-9)))
+            p = contrast.gap["p"]
+            if moved > _MIX and p is not None and p * (len(self.names) + 1) * (len(classes) - 1) <= ALPHA:
+                there, elsewhere = w.apart(a.estimate.value, b.estimate.value, w.percent)
+                text = (
+                    f"Only the class mix is shown to have moved: {there} of the {self.words.row_plural} are "
+                    f"{self.words.name(classes[label])} {span(contrast.periods, self.names)}, against "
+                    f"{elsewhere} {span(contrast.others, self.names, contrast.periods)}."
+                )
+                action = "Figures that depend on the mix, such as precision and accuracy, move with it."
+                return self._raised(Change("class mix", contrast), "note", text, action)
+        return None
+
+    def _mix_candidates(self, classes: int) -> Iterator[tuple[list[int], list[int], int]]:
+        """The last third and the oddest period, each with the class whose share differs most there."""
+        count = len(self.names)
+        index = self.period.astype(np.int64) * classes + self.sample.truth
+        table = sums(index, count * classes, self.sample.design.mass).reshape(count, classes)
+        expected = np.outer(self.mass, table.sum(axis=0) / table.sum())
+        oddest = int(((table - expected) ** 2 / np.maximum(expected, 1e-300)).sum(axis=1).argmax())
+        for periods, others in (thirds(self.mass), ([oddest], [n for n in range(count) if n != oddest])):
+            here, there = (table[own].sum(axis=0) / table[own].sum() for own in (periods, others))
+            yield periods, others, 1 if classes == 2 else int(np.abs(np.sqrt(here) - np.sqrt(there)).argmax())
+
+
+def _share(model: Assessment, rows: Array, label: int) -> Measured:
+    design = model.sample.design.take(rows)
+    return Measured(
+        proportion(model.sample.truth[rows] == label, design), design.level, design.degrees_of_freedom
+    )
+
+
+def _falls(contrast: Contrast, size: float) -> bool:
+    gap = contrast.gap
+    return (
+        gap["high"] is not None
+        and gap["high"] < 0
+        and (gap["difference"] or 0) <= -size * _span(contrast.metric)
+    )
+
+
+def _span(name: str) -> float:
+    return METRICS[name].range[1] - METRICS[name].range[0]
