@@ -70,7 +70,11 @@ def _within(node: Any, place: Cells, path: Path, labels: list[str]) -> Iterator[
     if isinstance(node, list):
         for position, item in enumerate(node):
             if isinstance(item, dict):
-                named = [] if "threshold" in item else [str(item.get("rule", position + 1))]
+                named = (
+                    []
+                    if "threshold" in item
+                    else [str(item.get("rule", item.get("prevalence", position + 1)))]
+                )
                 yield from _within(item, place, [*path, position], [*labels, *named])
     elif isinstance(node, dict):
         keys = ["class"] if place["scope"] == "class" else ["slice_by", "slice"][-len(labels) :]

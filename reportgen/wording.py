@@ -30,6 +30,11 @@ def percent(share: float | None, digits: int | None = None) -> str:
     return decimal(100 * share, digits, (0, 100)) + "%"
 
 
+def share(typed: float) -> str:
+    """A share from the config, as a percentage with just the digits that were typed."""
+    return f"{(Decimal(repr(typed)) * 100).normalize():f}%"
+
+
 def count(value: float) -> str:
     """Rows, or a sum of weights."""
     if value == round(value) and abs(value) < 1e16:

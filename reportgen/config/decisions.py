@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from reportgen import limits
 
@@ -45,6 +45,19 @@ Thresholds = Annotated[
     BeforeValidator(as_list, json_schema_input_type=list[Threshold] | Threshold),
 ]
 
+
+def _prevalence(share: float) -> float:
+    if not 1e-9 <= share <= 1 - 1e-9:
+        raise ValueError("A prevalence lies between 0 and 1. Write 5% as 0.05.")
+    return share
+
+
+Prevalence = Annotated[float, AfterValidator(_prevalence)]
+Prevalences = Annotated[
+    list[Prevalence],
+    Field(max_length=limits.PREVALENCES),
+    BeforeValidator(as_list, json_schema_input_type=list[Prevalence] | Prevalence),
+]
 Bands = Annotated[
     Annotated[int, Field(ge=2, le=limits.BANDS), Tag("<value>")]
     | Annotated[list[float], Field(min_length=1, max_length=limits.BANDS), Tag("<list>")],

@@ -4,9 +4,10 @@ from typing import Self
 
 from pydantic import model_validator
 
-from reportgen.stats.catalogue import METRICS
+from reportgen.stats.catalogue import METRICS, in_table
+from reportgen.stats.metric import In
 
-from .decisions import Threshold
+from .decisions import Prevalence, Threshold
 from .fields import Label, MetricName, Name, Names, Section, key
 
 
@@ -19,6 +20,7 @@ class Gate(Section):
     label: Label | None = key('The class to test, or "*" for each one.', alias="class")
     slice: Names | None = key("An entry of slices, each of whose slices must pass.")
     period: Name | None = key('The period to test: last, "*" for each one, or its name.')
+    prevalence: Prevalence | None = key("The share of positives at which to test the metric.")
     versus: Name | None = key("baseline, reference, previous or a model's name: test the difference from it.")
     bound: bool = key("Whether the interval's unfavourable end must pass.", False)
 
@@ -31,6 +33,9 @@ class Gate(Section):
         if self.period and self.slice:
             raise ValueError("period and slice do not go together. Write a gate for each.")
         metric = METRICS[self.metric]
+        if self.prevalence and (In.PREVALENCE not in metric.tables or self.label):
+            names = ", ".join(other.name for other in in_table(In.PREVALENCE, "binary"))
+            raise ValueError(f"prevalence goes with no class, and with one of these metrics: {names}.")
         if self.bound and metric.biased:
             raise ValueError(f"{self.metric} is biased and has no interval. Remove bound.")
         if any(limit is not None and limit > metric.range[1] for limit in (self.min, self.max)):

@@ -39,6 +39,7 @@ class GateWording:
             gate.model and f"of {w.named(check['model'])}",
             gate.label and f"for {f'every {self.words.noun}' if self.every_class else self._class(check)}",
             threshold and f"at threshold {threshold}",
+            gate.prevalence and f"at a prevalence of {w.share(gate.prevalence)}",
             gate.versus and f"minus that of {self._versus()}",
             "must be " + " and ".join(limits),
             self.slicing and f"in every slice by {self.slicing}",

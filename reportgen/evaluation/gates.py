@@ -21,6 +21,7 @@ from .assessment import TOO_FEW, Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording
 from .partitions import Partition
+from .prevalence import at_prevalence
 from .review import Review, ReviewedModel
 
 BASELINE, REFERENCE, PREVIOUS = "baseline", "reference", "previous"
@@ -84,6 +85,7 @@ class _Gate:
                 else model.take(rows, paired=bool(self.gate.versus) and not self._earlier)
             )
             other = rival if rival is None or rows is None else rival.take(rows, paired=True)
+            own, other = self._in_use(own), other and self._in_use(other)
             for k in classes:
                 estimate = self._estimate(own, at, k)
                 if self.gate.versus and estimate.defined:
@@ -94,6 +96,17 @@ class _Gate:
                     )
                     estimate = Estimate(gap.value, gap.low, gap.high, reason=gap.reason)
                 yield self._judge(model, k, part, estimate)
+
+    def _in_use(self, model: Assessment) -> Assessment:
+        """The model at the gate's prevalence, if it names one."""
+        if self.gate.prevalence is None:
+            return model
+        if not self.review.words.binary or (self._earlier and self._versus == PREVIOUS):
+            raise ReportgenError(
+                f"{self.where}: prevalence needs two classes, and does not go with versus: previous. "
+                "Remove it."
+            )
+        return at_prevalence(model, self.gate.prevalence)
 
     def _offered(self, model: ReviewedModel) -> dict[str | None, Estimate]:
         if self.metric.name not in model.offered:
@@ -125,7 +138,7 @@ class _Gate:
                 raise ReportgenError(f"{self.where}: there is no reference. Add that key.")
             if self._slicing:
                 raise ReportgenError(f"{self.where}: the reference is not sliced. Remove slice or versus.")
-            then = model.reference.measured(name, at, label)
+            then = self._in_use(model.reference).measured(name, at, label)
         elif model.previous:
             in_class = None if label is None else self.predictions.classes[label]
             in_slice = (self._slicing, part) if self._slicing and part else None

@@ -32,6 +32,7 @@ class In(Flag):
     CLASSES = auto()
     AVERAGES = auto()
     COMPARISON = auto()
+    PREVALENCE = auto()  # at another share of positives
     PARTS = auto()  # of slices, periods and segments
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from reportgen.checks import Check, Side
-from reportgen.results import DifferenceData, Number
+from reportgen.results import DifferenceData, Metrics, ModelResults, Number
 from reportgen.sections.thresholds import SweptModel
 
 
@@ -13,6 +13,18 @@ class Gains(TypedDict):
 
 
 class GainModel(SweptModel, Gains): ...
+
+
+class AtPrevalence(TypedDict):
+    prevalence: float
+    metrics: Metrics
+
+
+class Transported(TypedDict):
+    at_prevalence: list[AtPrevalence]
+
+
+class TransportedModel(ModelResults, Transported): ...
 
 
 class Worth(NamedTuple):

@@ -14,10 +14,11 @@ from reportgen.stats.arrays import ratio
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.tally import Tally
 
-from . import COSTLIER, Gains, Worth
+from . import COSTLIER, Gains, Worth, prevalence
 
 
 def measure(review: Review) -> None:
+    prevalence.measure(review)
     for model in review.models:
         if review.words.binary and (tally := model.scores.tally) and tally.both_classes:
             model.record(_gains(tally))

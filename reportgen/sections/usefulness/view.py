@@ -10,21 +10,21 @@ from reportgen.results import ModelResults
 from reportgen.sections.thresholds import SweptModel
 from reportgen.sections.thresholds.charts import cut_marks, score_axis
 
-from . import COSTLIER, GainModel, Worth
+from . import COSTLIER, GainModel, Worth, prevalence_view
 
 _ANSWERS = {Side.ABOVE: "it is", Side.BELOW: "it is not", Side.UNSURE: "this test set cannot tell"}
 
 
 def show(view: View) -> Shown | None:
     ranked = view.having(GainModel)
-    models = [m for m in view.models if view.binary and (m in ranked or view.evidence(COSTLIER, m))]
+    models = [m for m in view.models if view.binary and _lead(view, m)]
     if not models:
         return None
     probabilities = [model for model in ranked if "treat_all" in model["sweep"]]
     charts = [_decision_curve(view, probabilities)] if probabilities else []
     charts += [_cost(view, model) for model in view.having(SweptModel) if view.results["costs"]]
     charts += [_gain(view, ranked)] if ranked else []
-    return Shown(lead=view.lead(_lead, models), charts=charts)
+    return Shown(lead=view.lead(_lead, models), charts=charts, tables=prevalence_view.tables(view))
 
 
 def _lead(view: View, model: ModelResults) -> str:
@@ -35,7 +35,7 @@ def _lead(view: View, model: ModelResults) -> str:
                 f"The top-ranked tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of "
                 f"those that are {view.pos}."
             )
-    return " ".join(sentences)
+    return " ".join(sentences + prevalence_view.sentences(view, model))
 
 
 def _worth(view: View, model: ModelResults, worth: Worth) -> str:
