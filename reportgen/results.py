@@ -51,6 +51,14 @@ class Measurement(TypedDict):
     cross_fitted: NotRequired[Metrics]
 
 
+class Risk(TypedDict):
+    """A band of scores or a slice, set against all rows."""
+
+    capture: Number  # its share of all events
+    lift: Number
+    understated: bool
+
+
 class PartResults(TypedDict):
     """A measurement of a slice, a period or the like. One that is too small to be shown has only `rows`."""
 
@@ -58,6 +66,9 @@ class PartResults(TypedDict):
     events: NotRequired[int]
     predicted: NotRequired[float]  # the mean probability of the positive class
     observed: NotRequired[EstimateData]  # its rate
+    capture: NotRequired[Number]  # these three are a slice's `Risk`
+    lift: NotRequired[Number]
+    understated: NotRequired[bool]
     confusion: NotRequired[Matrix]
     metrics: Metrics
     cross_fitted: NotRequired[Metrics]

@@ -47,6 +47,13 @@ class Partition:
         part_of[part_of < 0] = numbers.setdefault(pool, len(numbers)) if pool and pooled else len(numbers)
         return cls(dict(zip(numbers, members(part_of[index], len(numbers) + 1))), 0 if pooled else small)
 
+    def index(self, size: int) -> Array:
+        """The number of each row's part. Rows in no part have the number after the last."""
+        found = np.full(size, len(self.parts), index_type(len(self.parts) + 1))
+        for number, rows in enumerate(self.parts.values()):
+            found[rows] = number
+        return found
+
 
 def slicings(config: Config, predictions: Predictions) -> dict[str, Partition]:
     """By entry of `slices`."""

@@ -9,6 +9,7 @@ from reportgen.results import ModelResults, PartResults
 from reportgen.stats.metric import In
 
 from . import table as t
+from .risks import SHARE_HEADINGS, mark, share_cells
 from .table import Cell, Row, Table
 from .view import View
 
@@ -28,17 +29,20 @@ def parts_table(
     holders = [metrics for row in rows for metrics in (row.part["metrics"], row.model["metrics"])]
     scales = {name: t.scale_of(metrics.get(name) for metrics in holders) for name in names}
     events, stated = any("events" in row.part for row in rows), any("predicted" in row.part for row in rows)
+    risks = any("capture" in row.part for row in rows)
     columns = [Cell(heading), *view.model_heading(), Cell(w.capital(view.row_plural))]
     columns += t.headings("Events") if events else []
-    columns += [Cell("Observed rate", detail="against stated")] if stated else []
+    columns += [Cell("Observed rate", detail="against stated" if stated else "")] if stated or risks else []
+    columns += SHARE_HEADINGS if risks else []
     columns += [t.metric_heading(name, scale) for name, scale in scales.items()]
     found = []
     for label, model, part, flags in rows:
         cells = [label, *view.model_cell(model), t.count(part["rows"])]
         if events:
             cells.append(t.count(part["events"]) if "events" in part else Cell("–"))
-        if stated:
-            cells.append(replace(_rates(part), flag=flags.get("observed", "")))
+        if stated or risks:
+            cells.append(replace(_rates(part), flag=flags.get("observed", mark(part))))
+        cells += share_cells(part) if risks else []
         for name, scale in scales.items():
             overall = model["metrics"].get(name)
             cell = t.dotted(name, part["metrics"].get(name), scale, overall["value"] if overall else None)

@@ -1,28 +1,26 @@
-"""The columns that a band of scores and a slice by grade share."""
+"""The columns that a band of scores and a slice, such as a grade, share."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from reportgen import wording as w
 
-from . import table as t
-from .table import Cell
+from .table import Cell, headings
+
+SHARE_HEADINGS = headings("Share captured", "Lift")
+RISK_NOTE = (
+    "The share captured is of all events, and lift is the rate over the overall rate. Risk is marked as "
+    "understated where the observed rate is surely above the stated one."
+)
 
 
-def risk_headings(stated: bool) -> list[Cell]:
-    return t.headings(*(["Stated rate"] if stated else []), "Observed rate", "Share captured", "Lift")
+def mark(risk: Mapping[str, Any]) -> str:
+    return "understated" if risk.get("understated") else ""
 
 
-def risk_cells(part: Mapping[str, Any], stated: bool) -> list[Cell]:
-    observed = t.estimate("alert_rate", part["observed"])
-    cells = [
-        replace(observed, flag="understated" if part.get("understated") else ""),
-        Cell("–" if part["capture"] is None else w.percent(part["capture"])),
-        Cell("–" if part["lift"] is None else w.decimal(part["lift"], 2, (0,))),
+def share_cells(risk: Mapping[str, Any]) -> list[Cell]:
+    capture, lift = risk.get("capture"), risk.get("lift")
+    return [
+        Cell("–" if capture is None else w.percent(capture)),
+        Cell("–" if lift is None else w.decimal(lift, 2, (0,))),
     ]
-    if not stated:
-        return cells
-    if part.get("predicted") is None:
-        return [Cell("–"), *cells]
-    return [Cell(w.value("alert_rate", {**part["observed"], "value": part["predicted"]})), *cells]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, in_threads, ratio, sums
+from .arrays import Array, in_threads, sums
 from .design import Design
 from .rates import Rates, joined, rounding_slack
 from .scales import Scale
@@ -29,15 +29,8 @@ def class_rates(scores: Array, scale: Scale, truth: Array, design: Design) -> Cl
         cell = (stated > 0).view(np.int8)
         for start in _STARTS:
             cell += stated >= start
-        mass, squares = (
-            a.reshape(2, -1) for a in design.totals(cell + np.int8(RANGES) * outcome, 2 * RANGES)
-        )
-        total = mass.sum(axis=0)
-        mean = np.clip(ratio(sums(cell, RANGES, design.weighted(stated)), total), 0, 1)
-        rates = Rates.of(mean, mass, None if design.weight is None else squares)
-        if design.group is not None:
-            rates = rates.in_groups(design, cell, outcome)
-        rows = total if design.weight is None else sums(cell, RANGES, design.count)
+        rates, mass = Rates.of_rows(stated, outcome, design, cell, RANGES)
+        rows = mass.sum(axis=0) if design.weight is None else sums(cell, RANGES, design.count)
         return rates, rows, rounding_slack(stated)
 
     rates, rows, slacks = zip(*in_threads(of_class, range(len(scores))))

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, logit, ratio, sigmoid
+from .arrays import Array, index_type, logit, ratio, sigmoid, sums
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, group_critical, method_name, wilson
 
@@ -33,6 +33,17 @@ class Rates(NamedTuple):
             negative, positive = (squares + usual**2) / (mass + usual)
             size = total / np.fmax(*(rate * negative + (1 - rate) * positive for rate in (observed, stated)))
         return cls(stated, observed, size, np.full(len(total), np.inf))
+
+    @classmethod
+    def of_rows(
+        cls, stated: Array, outcome: Array, design: Design, cell: Array, cells: int
+    ) -> tuple["Rates", Array]:
+        """From arrays with an item for each row. The mass (2, cells) of either outcome comes with them."""
+        index = cell + index_type(2 * cells).type(cells) * outcome
+        mass, squares = (a.reshape(2, -1) for a in design.totals(index, 2 * cells))
+        mean = np.clip(ratio(sums(cell, cells, design.weighted(stated)), mass.sum(axis=0)), 0, 1)
+        rates = cls.of(mean, mass, None if design.weight is None else squares)
+        return rates if design.group is None else rates.in_groups(design, cell, outcome), mass
 
     def in_groups(self, design: Design, cell: Array, outcome: Array) -> "Rates":
         """The same rates, no surer than the spread between groups allows. The arrays have an item a row."""
@@ -74,6 +85,10 @@ class Rates(NamedTuple):
         """Whether a two-sided test puts each observed rate further than `slack` from the stated one."""
         return np.asarray(np.abs(self.departure(slack)) > group_critical(self.groups, 1 - alpha))
 
+    def surely_above(self, alpha: float, slack: float) -> Array:
+        """Whether that test finds the risk understated."""
+        return np.asarray(self.surely_off(alpha, slack) & (self.observed > self.stated))
+
     def odds_apart(self, factor: float) -> Array:
         """The slack that changes each stated rate's odds by this factor, towards the observed rate."""
         shift = np.sign(self.observed - self.stated) * np.log(factor)
@@ -103,7 +118,7 @@ def grouped_size(rate: Any, variance: Any, groups: Any) -> Array:
 
 def rounding_slack(probabilities: Array) -> float:
     """Half the step to which probabilities were rounded, where some were rounded to 0 or 1; otherwise 0."""
-    if probabilities.min() > 0 and probabilities.max() < 1:
+    if not (probabilities.min() == 0 or probabilities.max() == 1):
         return 0.0
     steps = [
         distances.min(where=distances > 0, initial=_COARSEST_STEP)

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, TypedDict
 
 from reportgen.checks import Check
-from reportgen.results import EstimateData, ModelResults, Number
+from reportgen.results import EstimateData, ModelResults, Number, Risk
 from reportgen.sections.thresholds import BinnedModel
 from reportgen.stats.calibration import Certainties
 
@@ -31,15 +31,12 @@ class CalibratedLabels(TypedDict):
     calibration_curves: dict[str, SmoothCurve]
 
 
-class Band(TypedDict):
+class Band(Risk):
     edges: list[Number]  # the lower and the upper, as thresholds; None where the band is open
     rows: int
     events: int
     predicted: Number
     observed: EstimateData
-    capture: Number
-    lift: Number
-    understated: bool
 
 
 class Banded(TypedDict):

@@ -78,7 +78,7 @@ def _understated(strata: Strata, rates: Rates, shown: Array, alpha: float) -> Ar
     Raw scores state only an order, so there it must be surely above that of a band that they call riskier.
     """
     if strata.scale.calibrated:
-        return np.asarray(rates.surely_off(alpha, strata.slack) & (rates.observed > rates.stated))
+        return rates.surely_above(alpha, strata.slack)
     low, high = rates.interval(1 - alpha)
     lowest_from_here = np.fmin.accumulate(np.where(shown, high, np.nan)[::-1])[::-1]
     return np.asarray(low > lowest_from_here)

@@ -52,7 +52,7 @@ def belief(scores: Scores, strata: Strata | None, classes: list[str], least: int
     rates, sure = scores.overall.rates, certainties(strata.tally, strata.scale)
     outcomes = _rarer_outcomes(rates, scores).item()
     broad = _overall(rates, strata.slack, [None])
-    broad += _slope(scores.metrics["calibration_slope"], strata, sure) if outcomes >= _SLOPE_OUTCOMES else []
+    broad += _slope(scores.metrics["calibration_slope"], strata, sure, outcomes)
     faults = _surest(broad or _in_runs(strata))[:1]
     if sure.p <= ALPHA:
         faults = [*(fault for fault in faults if fault.kind != "certain"), Fault("certain")]
@@ -104,13 +104,14 @@ def _in_runs(strata: Strata) -> Found:
     return _local(strata.rates(edges), strata.slack, tested, [None] * len(tested))
 
 
-def _slope(slope: Estimate, strata: Strata, sure: Certainties) -> Found:
+def _slope(slope: Estimate, strata: Strata, sure: Certainties, outcomes: float) -> Found:
     """A probability that was rounded to 0 or 1 has no known log-odds, so such rows widen the tolerance."""
-    if not slope.method:
+    if not slope.method or outcomes < _SLOPE_OUTCOMES:
         return []
     tally, off = strata.tally, slope.value - 1
     error = (slope.value - slope.low if off > 0 else slope.high - slope.value) / quantile(tally.design.level)
     unknown = strata.slack * sure.rows / tally.design.rows * tally.totals.sum() / tally.totals.min()
+    error *= 1 + _SLOPE_OUTCOMES / 2 / outcomes  # few outcomes make it too small just when the slope is off
     if abs(off) <= max(quantile(1 - ALPHA) * error, _SLOPE + 2 * unknown + quantile(1 - _SURE) * error):
         return []
     return [(float(abs(off) / error), Fault("too extreme" if off < 0 else "too timid"))]

@@ -1,10 +1,11 @@
 """The table of bands, and that of each class's probabilities."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen import wording as w
 from reportgen.render import table as t
-from reportgen.render.risks import risk_cells, risk_headings
+from reportgen.render.risks import RISK_NOTE, SHARE_HEADINGS, mark, share_cells
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import TABLE_CLASSES, View
 from reportgen.results import ModelResults
@@ -14,41 +15,30 @@ from .sentences import rate
 
 
 def bands_table(view: View, model: BandedModel) -> Table:
-    bands, stated = model["bands"], model["scale"] != "raw"
-    columns = [Cell("Probability" if stated else "Score"), Cell(w.capital(view.row_plural)), Cell("Events")]
-    names = _edge_names(model)
-    rows = [
-        Row(
-            [
-                Cell(_span(band, names, model["direction"] == "lower")),
-                t.count(band["rows"]),
-                t.count(band["events"]),
-                *risk_cells(band, stated),
-            ]
-        )
-        for band in bands
-    ]
+    bands, stated, names = model["bands"], model["scale"] != "raw", _edge_names(model)
+    columns = t.headings("Probability" if stated else "Score", w.capital(view.row_plural), "Events")
+    columns += t.headings(*(["Stated rate"] if stated else []), "Observed rate") + SHARE_HEADINGS
+    rows = []
+    for band in bands:
+        span, observed = _span(band, names, model["direction"] == "lower"), band["observed"]
+        cells = [Cell(span), t.count(band["rows"]), t.count(band["events"])]
+        if band["predicted"] is not None:
+            cells.append(Cell(w.value("alert_rate", {**observed, "value": band["predicted"]})))
+        cells.append(replace(t.estimate("alert_rate", observed), flag=mark(band)))
+        rows.append(Row(cells + share_cells(band)))
     cut = ""
     if withheld := view.results["rows"] - sum(band["rows"] for band in bands):
         cut = f"Bands that are too small to be measured hold {view.rows(withheld)}."
-    caption = view.titled(model, "Bands of scores, the riskiest first")
-    return Table(caption, columns + risk_headings(stated), rows, "compact", cut)
+    return Table(view.titled(model, "Bands of scores, the riskiest first"), columns, rows, "compact", cut)
 
 
 def bands_note(view: View, models: list[BandedModel]) -> str:
-    text = (
-        f"An event is a {view.pos} {view.row}. A band’s share captured is its part of all events, and "
-        "its lift "
-        "is its rate over the overall rate."
-    )
+    sentences = [f"An event is a {view.pos} {view.row}.", RISK_NOTE]
+    if any(model["scale"] == "raw" for model in models):
+        sentences.append("Raw scores state none, so there it must be surely above that of an earlier band.")
     if view.weighted:
-        text += " Rates, shares and lifts are weighted, and counts are not."
-    marked = [model for model in models if any(band["understated"] for band in model["bands"])]
-    if any(model["scale"] != "raw" for model in marked):
-        text += " Risk is marked as understated where the observed rate is surely above the stated one."
-    if any(model["scale"] == "raw" for model in marked):
-        text += " Raw scores understate a band whose rate is surely above that of a band listed before it."
-    return text
+        sentences.append("Rates, shares and lifts are weighted, and counts are not.")
+    return " ".join(sentences)
 
 
 def _edge_names(model: BandedModel) -> dict[float, str]:

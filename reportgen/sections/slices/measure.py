@@ -10,11 +10,11 @@ from reportgen.checks import NOTICEABLE, Answer, clear, not_checked, raised, uns
 from reportgen.evaluation.faults import fault_results, worded
 from reportgen.evaluation.partitions import POOL, Partition
 from reportgen.evaluation.review import Review, ReviewedModel
-from reportgen.stats.arrays import index_type
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.departures import Departure, faulty_parts
 
 from . import WEAK_SLICE, BinnedColumns, Slice, Sliced
+from .risks import risks
 from .shortfalls import tested_shares, weaknesses
 
 _ALPHA = 0.007  # over all models and slices
@@ -40,6 +40,9 @@ def measure(review: Review) -> None:
         slices, faults = _slices(model, review.slicings), _faults(review, model)
         for entry, label, departure in faults:
             slices[entry][label]["fault"] = fault_results(departure)
+        for entry, partition in review.slicings.items() if review.words.binary else ():
+            for label, risk in zip(partition.parts, risks(model, partition, review.alpha)):
+                slices[entry][label].update(risk)  # type: ignore[typeddict-item]
         model.record(Sliced(slices=slices))
         answer = _alarm(review, model, slices, faults) if faults else _no_fault(review, model, slices)
         review.answer(WEAK_SLICE, model, answer)
@@ -72,9 +75,7 @@ def _faults(review: Review, model: ReviewedModel) -> list[_Faulty]:
     for entry, partition in compared.items():
         labels = list(partition.parts)
         parts = len(labels) + (partition.withheld > 0)
-        part = np.full(model.sample.design.size, len(labels), index_type(parts))
-        for number, rows in enumerate(partition.parts.values()):
-            part[rows] = number
+        part = partition.index(model.sample.design.size)
         alpha = _ALPHA / len(review.models) / len(compared)
         faulty = faulty_parts(model.forecast, part, parts, alpha, eligible=np.arange(parts) < len(labels))
         found += [_Faulty(entry, labels[number], departure) for number, departure in faulty.items()]

@@ -8,6 +8,7 @@ from reportgen.render import table as t
 from reportgen.render.chart import Axis, Chart, reference
 from reportgen.render.dot_charts import add_dots, dot_plot
 from reportgen.render.parts import PartRow, parts_table
+from reportgen.render.risks import RISK_NOTE
 from reportgen.render.table import Table
 from reportgen.render.view import Shown, View
 from reportgen.stats.catalogue import METRICS
@@ -59,6 +60,7 @@ def _notes(view: View) -> list[str]:
         f"A slice is called weak where {fault} there than in the rest, surely and by much, so a small "
         "slice can be "
         "poor and not be marked.",
+        *([RISK_NOTE] if view.binary else []),
         f"Slices of under {view.rows(view.results['data']['min_slice_rows'])} are pooled and not named.",
     ]
 
