@@ -83,10 +83,16 @@ class Decisions:
 
     @property
     def confusion(self) -> Matrix:
-        outcomes = self.outcomes
-        return self.setting.amounts(
-            outcomes.matrix if isinstance(outcomes, Confusion) else outcomes.counts.T.reshape(-1, 2, 2)
-        )
+        table = self.outcomes
+        if not isinstance(table, Confusion):
+            return self.setting.amounts(table.counts.T.reshape(-1, 2, 2))
+        # Thousands of classes have millions of empty cells, which all share one zero.
+        zero, *amounts = self.setting.amounts(np.append(0, table.mass))
+        matrix = [[zero] * table.classes for _ in range(table.classes)]
+        for actual, answer, amount in zip(table.actual.tolist(), table.answer.tolist(), amounts):
+            if answer >= 0:
+                matrix[actual][answer] = amount
+        return matrix
 
     @cached_property
     def metrics(self) -> Estimates:
@@ -101,7 +107,8 @@ class Decisions:
                 "f1_samples": many_classes.f1_samples(sample.truth, self.predicted, sample.design),
             }
         metrics = catalogue.formulas("overall", setting.task)
-        own = self.outcomes.overall([metric for metric in metrics if not metric.is_accuracy])
+        all_valid = self.predicted.min(initial=0) >= 0
+        own = self.outcomes.overall([metric for metric in metrics if not (metric.is_accuracy and all_valid)])
         overall = {metric.name: own.get(metric.name, own["accuracy"]) for metric in metrics}
         if setting.task == "multiclass":
             return overall

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from .arrays import Array, index_type, inner, ratio, sums
+from .arrays import BLOCK, Array, index_type, inner, ratio, sums
 from .bias import allowing_for_small_classes
 from .design import Clustering, Design
 from .distributions import quantile
@@ -119,39 +119,57 @@ class Outcomes(ABC):
 
 
 class Confusion(Outcomes):
-    """One label per row."""
+    """One label per row. A prediction of -1 is invalid: a miss of its class, and a false positive of none.
+
+    Only the occupied cells are kept, by true class and then by answer: `actual`, `answer` and `mass`.
+    """
 
     def __init__(self, truth: Array, predicted: Array, classes: int, design: Design) -> None:
         self.design, self.truth, self.predicted, self.classes = design, truth, predicted, classes
-        self.cell = truth.astype(index_type(classes**2)) * classes + predicted
-        mass, square = design.totals(self.cell, classes**2)
-        self.matrix = mass.reshape(classes, classes)
-        self._occupied = np.flatnonzero(mass)
-        self._actual, self._answer = np.divmod(self._occupied, classes)
-        self._mass, self._square = mass[self._occupied], square[self._occupied]
-        self.counts, self.squares = self._against_rest(self._mass), self._against_rest(self._square)
+        answers = classes + bool(predicted.min(initial=0) < 0)  # invalid ones get a column after the others
+        self._cell = truth.astype(index_type(classes * answers)) * answers
+        self._cell += predicted if answers == classes else predicted.astype(self._cell.dtype) % answers
+        if classes * answers > max(design.size, BLOCK):
+            cells, self._cell = np.unique(self._cell, return_inverse=True)
+        else:
+            cells = np.arange(classes * answers)
+        mass, square = design.totals(self._cell, len(cells))
+        self._occupied = mass > 0
+        self.actual, self.answer = np.divmod(cells[self._occupied], answers)
+        self.answer[self.answer == classes] = -1
+        self.mass, self._square = mass[self._occupied], square[self._occupied]
+        self.invalid = np.bincount(self.actual, self.mass * (self.answer < 0), classes)
+        self.counts, self.squares = self._against_rest(self.mass), self._against_rest(self._square)
+
+    @property
+    def matrix(self) -> Array:
+        """The mass by true class and valid answer."""
+        matrix, valid = np.zeros((self.classes, self.classes)), self.answer >= 0
+        matrix[self.actual[valid], self.answer[valid]] = self.mass[valid]
+        return matrix
 
     def _against_rest(self, mass: Array) -> Array:
-        right = self._actual == self._answer
-        tp = np.bincount(self._actual, mass * right, self.classes)
-        fn, fp = (np.bincount(side, mass * ~right, self.classes) for side in (self._actual, self._answer))
+        right = self.actual == self.answer
+        mistaken = ~right & (self.answer >= 0)
+        tp, fn = (np.bincount(self.actual, mass * where, self.classes) for where in (right, ~right))
+        fp = np.bincount(self.answer[mistaken], mass[mistaken], self.classes)
         if self.classes == 2:
-            return np.array([tp[::-1], fp, fn, tp])
+            return np.array([np.bincount(1 - self.actual, mass * ~mistaken, 2), fp, fn, tp])
         # A sum of weights is inexact, so whether any true negative exists is settled by counting cells.
-        touching = np.bincount(np.concatenate([self._actual, self._answer[~right]]), minlength=self.classes)
+        touching = np.bincount(np.concatenate([self.actual, self.answer[mistaken]]), minlength=self.classes)
         return np.array([np.maximum(mass.sum() - tp - fn - fp, 0) * (touching < len(mass)), fp, fn, tp])
 
     def cells_of(self, label: int) -> Array:
         return np.asarray((self.truth == label) * np.int8(2) + (self.predicted == label))
 
     def _by_cell(self, slopes: Array) -> Array:
-        wrong = slopes[..., FN, self._actual] + slopes[..., FP, self._answer]
-        return np.where(self._actual == self._answer, slopes[..., TP, self._actual], wrong)
+        wrong = slopes[..., FN, self.actual] + slopes[..., FP, self.answer] * (self.answer >= 0)
+        return np.where(self.actual == self.answer, slopes[..., TP, self.actual], wrong)
 
     def influence(self, slopes: Array) -> Array:
-        by_cell = np.zeros(self.classes**2)
+        by_cell = np.zeros(len(self._occupied))
         by_cell[self._occupied] = self._by_cell(slopes)
-        return np.asarray(by_cell[self.cell])
+        return np.asarray(by_cell[self._cell])
 
     def variances(self, slopes: Array) -> Array:
         return inner(self._by_cell(slopes) ** 2, self._square)
@@ -176,10 +194,11 @@ class Confusion(Outcomes):
 
         design, right = self.design, self.truth == self.predicted
         assert design.group is not None
+        mistaken = ~right & (self.predicted >= 0)
         mass, shape = design.weighted(np.ones(design.size)), (design.groups, self.classes)
         cells = [
-            csr_array((mass * where, (design.group, label)), shape)
-            for label, where in ((self.predicted, ~right), (self.truth, ~right), (self.truth, right))
+            csr_array((mass[where], (design.group[where], label[where])), shape)
+            for label, where in ((self.predicted, mistaken), (self.truth, ~right), (self.truth, right))
         ]
         whole = np.bincount(design.group, mass)
         moments = np.empty((self.classes, 4, 4))  # first with the group's whole mass in the place of TN

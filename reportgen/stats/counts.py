@@ -141,11 +141,12 @@ def balanced_accuracy(c: Counts) -> Array:
 
 
 def kappa(c: Counts) -> Array:
-    return share(_agreement_beyond_chance(c), _spread(c.actual, c.flagged))
+    return share(_agreement_beyond_chance(c), _spread(c.actual, c.flagged) + _invalid(c) * total(c.actual))
 
 
 def mcc(c: Counts) -> Array:
-    actual, flagged = _spread(c.actual, c.actual), _spread(c.flagged, c.flagged)
+    actual = _spread(c.actual, c.actual)
+    flagged = _spread(c.flagged, c.flagged) + 2 * _invalid(c) * total(c.flagged)
     return share(_agreement_beyond_chance(c), np.sqrt(actual * flagged) * (actual.real * flagged.real > 0))
 
 
@@ -172,6 +173,13 @@ def _average(terms: Array, weights: Array) -> Array:
 
 def _agreement_beyond_chance(c: Counts) -> Array:
     return np.asarray(total(c.tp) * total(c.actual) - total(c.actual * c.flagged))
+
+
+def _invalid(c: Counts) -> Array:
+    """The mass of answers that are no class: the misses that are nobody's false positive."""
+    missed = total(c.fn)
+    invalid = missed - total(c.fp)
+    return np.where(invalid.real > 1e-12 * missed.real, invalid, 0)
 
 
 def _spread(a: Array, b: Array) -> Array:

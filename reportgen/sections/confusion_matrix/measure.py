@@ -33,10 +33,8 @@ def _top_confusions(model: ReviewedModel) -> list[ConfusedPair]:
     table = model.decisions().outcomes
     if not isinstance(table, Confusion):
         return []
-    actual, predicted = np.nonzero(table.matrix)
-    wrong = actual != predicted
-    actual, predicted = actual[wrong], predicted[wrong]
-    mass = table.matrix[actual, predicted]
+    wrong = (table.answer != table.actual) & (table.answer >= 0)
+    actual, predicted, mass = table.actual[wrong], table.answer[wrong], table.mass[wrong]
     shares = mass / table.counts[2:].sum(axis=0)[actual]
     by_count = np.argsort(-mass, kind="stable")
     lost = by_count[shares[by_count] >= _LOST][: _CONFUSIONS // 2]
