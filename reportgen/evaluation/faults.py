@@ -47,10 +47,10 @@ def worded(words: Vocabulary, model: ReviewedModel, part: PartResults, departure
     as_stated = abs(departure.stated - departure.expected) < abs(departure.observed - departure.expected) / 2
     promised = departure.stated if as_stated else departure.expected
     observed, expected = w.apart(departure.observed, promised, w.percent)
+    verb = "understates" if departure.fault is Fault.UNDERSTATED else "overstates"
+    against = f"a stated {expected}" if as_stated else f"{expected} elsewhere at the same scores"
     return Worded(
-        f"the scores are too {'low' if departure.fault is Fault.UNDERSTATED else 'high'}: {observed} are "
-        f"{words.pos}, against "
-        f"{f'a stated {expected}' if as_stated else f'{expected} elsewhere at the same scores'}",
+        f"{words.subject} {verb} the chance of {words.pos}: the rate is {observed}, against {against}",
         f"Give the model what sets {those} apart, or recalibrate it for them.",
     )
 

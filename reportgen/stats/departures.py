@@ -232,6 +232,8 @@ def _judge(
         deviance = float(evidence[0]) if offset > 0 else 0.0
         p = math.erfc(math.sqrt(deviance / 2)) / 2 if deviance else 1.0
     expected, observed = float(ratio(own.mass @ rest.fitted, mass)), float(ratio(own.events.sum(), mass))
+    if not rest.events.any():  # all that is fitted there is the prior
+        expected = 0.0
     found = Departure(share, float(stated[0]), expected, observed, offset, slope, deviance, p, None)
 
     average_variance = levels.mass @ levels.variance / forecast.design.total
@@ -239,6 +241,7 @@ def _judge(
         return found
     sure_share = 1 - 2 / np.sqrt(np.maximum(evidence, 4))  # of an effect, two standard errors short of it
     shifted = abs(offset) * sure_share[0] > tolerance and _owns_offset(forecast, own, rest, stated)
+    shifted = shifted and (observed - expected) * offset > 0
     weaker = (1 - slope) * sure_share[1] > SLOPE_TOLERANCE and (share <= _MOST or own.slope < 0.5)
     if weaker and (not shifted or slope < 0.5 or evidence[1] > evidence[0]):
         return found._replace(fault=Fault.WEAKER)

@@ -26,7 +26,7 @@ class Screen:
         self._squares = None if design.weight is None else design.square * levels.variance[levels.of_row]
         self._totals = self.histogram(np.zeros(design.size, np.int8), 1)
         spread = design.row_variance(forecast.outcome - forecast.expected)
-        self._dispersion = max(spread, 1e-300) / max(float(self._totals[6, 0]), 1e-300)
+        self._dispersion = max(spread / max(float(self._totals[6, 0]), 1e-300), 1e-6)
 
     def histogram(self, cell: Array, cells: int) -> Array:
         """The seven sums in each cell."""

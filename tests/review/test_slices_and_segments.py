@@ -61,7 +61,7 @@ def test_a_slice_at_fault(fault, kind, scale):
 def test_the_finding_gives_the_observed_and_the_stated_rate():
     frame = customers(shift="channel == 'broker'")
     brokers, text = frame.query("channel == 'broker'"), answers(frame, slices=["channel"])["weak_slice"].text
-    assert f"{brokers.y.mean():.1%} are “1”, against a stated {brokers.s.mean():.1%}" in text
+    assert f"the rate is {brokers.y.mean():.1%}, against a stated {brokers.s.mean():.1%}" in text
 
 
 def test_with_labels_only_a_slice_errs_more_and_its_class_mix_is_no_fault():
