@@ -141,7 +141,6 @@ class Earlier:
     columns: dict[str, Inspected] = field(default_factory=dict)  # in the terms of `Predictions.columns`
     # For the earlier rows and the evaluated ones: int64 that are equal where the cells are. -1 is no id.
     keys: dict[KeyKind, tuple[Array, Array]] = field(default_factory=dict)
-    amounts: dict[str, Array] = field(default_factory=dict)
     trained_on: bool = False  # whether the fitted models learnt from these rows
     dropped: int = 0  # rows left out for lack of a label or a prediction
 
@@ -181,7 +180,6 @@ class Predictions:
     time: Dates | None = None
     fairness: dict[str, Coded] = field(default_factory=dict)  # by column, as the config writes it
     shown: dict[str, Cells] = field(default_factory=dict)  # the columns of `examples.show`
-    amounts: dict[str, Array] = field(default_factory=dict)  # the costs' columns, as the config writes them
     binned: list[str] = field(default_factory=list)  # numeric columns that were cut into bins unasked
     # By model: the mass of the labelled rows that were dropped from evaluation since it gave no prediction.
     unanswered: dict[str, float] = field(default_factory=dict)
@@ -203,7 +201,6 @@ class Predictions:
             time=self.time.take(rows) if self.time else None,
             fairness={name: groups.take(rows) for name, groups in self.fairness.items()},
             shown={name: cells_at(cells, rows) for name, cells in self.shown.items()},
-            amounts={name: amounts[rows] for name, amounts in self.amounts.items()},
         )
 
 

@@ -90,7 +90,7 @@ class ClassResults(Measurement):
 
 
 class ThresholdResults(Measurement):
-    threshold: float | None  # None where each label has its own
+    threshold: float | None  # None where each label or period has its own
     by_label: NotRequired[dict[str, float]]
     rule: NotRequired[dict[str, Any]]
     tuned_on: NotRequired[str]
@@ -106,6 +106,7 @@ class ModelResults(Measurement):
     direction: Literal["higher", "lower"]  # the scores that mean positive
     notes: list[str]
     threshold: float | None
+    own_labels: bool
     per_class: dict[str, ClassResults]
     thresholds: list[ThresholdResults]
 

@@ -72,7 +72,7 @@ def _within(node: Any, place: Cells, path: Path, labels: list[str]) -> Iterator[
             if isinstance(item, dict):
                 named = (
                     []
-                    if "threshold" in item
+                    if item.get("threshold") is not None
                     else [str(item.get("rule", item.get("prevalence", position + 1)))]
                 )
                 yield from _within(item, place, [*path, position], [*labels, *named])

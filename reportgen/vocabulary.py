@@ -49,6 +49,10 @@ class Vocabulary:
         drawn = any(model["source"] == "fitted" for model in self.results["models"])
         return self.rows(rows, "held-out" if drawn else "")
 
+    def times_as_many(self, factor: float) -> str:
+        """Such as: about 1,200 patients, where the evaluated ones would have to grow by this factor."""
+        return f"{w.about(self.results['rows'] * factor)} {self.row_plural}"
+
     def question(self, name: str) -> str:
         return METRICS[name].question.format(
             pos=self.pos, neg=self.neg, row=self.row, rows=self.row_plural, outscore=self.outscore

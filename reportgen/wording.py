@@ -46,6 +46,12 @@ def plural(value: float, noun: str, nouns: str | None = None) -> str:
     return f"{count(value)} {noun if value == 1 else nouns or noun + 's'}"
 
 
+def about(value: float) -> str:
+    """A number of rows that is only a guide, rounded up to two digits."""
+    step = 10 ** max(math.floor(math.log10(value)) - 1, 0)
+    return f"about {count(math.ceil(value / step) * step)}"
+
+
 def threshold(value: float) -> str:
     """A long one is rounded outwards, so that typed into a config it still flags the row it came from."""
     if len(typed := f"{value:.15g}") <= 7 or not 1e-9 < abs(value) < 1e12:

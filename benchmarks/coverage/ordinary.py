@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
-from reportgen.config.schema import Costs
+from reportgen.evaluation.costs import Prices
 from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.baseline import Baseline
 from reportgen.evaluation.measures import Decisions, Scores, Setting
@@ -27,7 +27,7 @@ from .kind import Kind, Outcome, covered
 SEPARATION = {"weak": 0.74, "strong": 2.33}  # of the classes' scores, for AUCs of 0.70 and 0.95
 SLICES = 4
 POPULATION = 2_000_000  # rows from which the true values are read
-COSTS = Costs(false_positive=1, false_negative=5)
+COSTS = Prices(false_positive=1, false_negative=5)
 COMPARED = {
     task: " ".join(m.name for m in in_table(In.COMPARISON, task) if task in m.tasks)
     for task in ("binary", "multiclass", "multilabel")

@@ -1,7 +1,7 @@
 """The config: its keys, and reading it from YAML or a mapping with every mistake located."""
 
 from .breakdowns import Examples, Fairness, Slice, slicing_name
-from .decisions import Amount, Costs, Rule, Threshold
+from .decisions import Accept, Amount, Costs, Rule, Threshold
 from .gates import Gate
 from .loading import load_config
 from .models import Model
@@ -9,6 +9,7 @@ from .rows import CrossValidation, Dataset, Reference, Split, Time
 from .schema import Card, Config
 
 __all__ = [
+    "Accept",
     "Amount",
     "Card",
     "Config",

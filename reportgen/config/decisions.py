@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from reportgen import limits
+from reportgen.stats.periods import Every
 
-from .fields import AnyCase, Name, Section, Share, as_list, key, shape
+from .fields import AnyCase, Label, Name, Section, Share, as_list, key, shape
 
 
 class Rule(Section):
@@ -20,20 +21,27 @@ class Rule(Section):
     precision: Share | None = key("The lowest threshold that reaches this precision.")
     specificity: Share | None = key("The lowest threshold that reaches this specificity.")
     alert_rate: Share | None = key("The lowest threshold that flags at most this share of rows.")
+    top: int | None = key("Flag at most this many rows, those with the highest scores.", ge=1)
+    per: Annotated[Every, AnyCase] | None = key("With top and dataset.time: that many in each such period.")
 
     @model_validator(mode="after")
     def _one_aim(self) -> Self:
-        if len(self.given(*type(self).model_fields)) != 1:
-            raise ValueError("A rule has one key, such as {maximize: f1} or {recall: 0.9}.")
+        if len(self.written) != (2 if self.top and self.per else 1) or (self.per and not self.top):
+            raise ValueError(
+                "A rule has one key, such as {maximize: f1} or {recall: 0.9}; only top takes per."
+            )
         return self
 
     @property
+    def written(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.given(*type(self).model_fields)}
+
+    @property
     def aim(self) -> tuple[str, Any]:
-        (name,) = self.given(*type(self).model_fields)
-        return name, getattr(self, name)
+        return next(iter(self.written.items()))
 
     def __str__(self) -> str:
-        return "{{{}: {}}}".format(*self.aim)
+        return "{" + ", ".join(f"{name}: {value}" for name, value in self.written.items()) + "}"
 
 
 Threshold = Annotated[
@@ -76,11 +84,23 @@ Cost = Annotated[Annotated[Price, Tag("<value>")] | Annotated[Amount, Tag("<mapp
 
 
 class Costs(Section):
-    false_positive: Cost = key("The cost of one false alarm: a number, or {column, times}.", ...)
-    false_negative: Cost = key("The cost of one miss: a number, or {column, times}.", ...)
+    false_positive: Cost | None = key("The cost of one false alarm: a number, or {column, times}.")
+    false_negative: Cost | None = key("The cost of one miss: a number, or {column, times}.")
+    matrix: dict[Label, dict[Label, Price]] = key(
+        "In place of those: the cost by actual, then predicted class.", {}
+    )
+    default: Price = key("The cost of a mistake that the matrix does not list.", 1.0)
 
     @model_validator(mode="after")
-    def _not_free(self) -> Self:
-        if not (self.false_positive or self.false_negative):
+    def _one_way(self) -> Self:
+        by_kind = self.given("false_positive", "false_negative")
+        if len(by_kind) != (0 if self.given("matrix", "default") else 2):
+            raise ValueError("Give either false_positive and false_negative, or matrix.")
+        listed = [cost for row in self.matrix.values() for cost in row.values()]
+        if not any([self.false_positive, self.false_negative] if by_kind else [self.default, *listed]):
             raise ValueError("At least one cost must be above 0.")
         return self
+
+
+class Accept(Section):
+    accuracy: Share = key("Accept the most confident answers, as many as reach this accuracy.", ...)

@@ -169,6 +169,13 @@ def _contradictions(config: Config) -> Iterator[Mistake]:
         own = (*at, "thresholds") if model.thresholds else ("thresholds",)
         for position, entry in enumerate(model.thresholds or config.thresholds or []):
             if isinstance(entry, Rule):
+                if entry.per and not dataset.time:
+                    yield (
+                        (*own, position),
+                        "A budget for each period needs dataset.time, the column of dates.",
+                    )
+                if entry.top and dataset.multilabel:
+                    yield (*own, position), "top applies to two classes. For each label, use alert_rate."
                 if entry.minimize and not config.costs:
                     yield (*own, position), "This rule needs costs: {false_positive: …, false_negative: …}."
             elif model.loaded and model.scale is not Scale.RAW and not 0 <= entry <= 1:

@@ -41,6 +41,9 @@ class Dataset(Section):
     classes: Labels | None = key(
         "Every class, in the order to show.", min_length=1, max_length=limits.CLASSES
     )
+    ordered: bool = key(
+        "Whether the classes are grades, in the order of classes or else of their numbers.", False
+    )
     names: dict[Label, Name] = key("A display name for each label.", {})
     features: Names | None = key("The columns to fit on.", min_length=1)
     exclude: Names = key("Columns that are neither features nor inspected.", [])

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, PrivateAttr
 from reportgen import limits
 
 from .breakdowns import Examples, ExamplesOrCount, FairnessParts, Inspect, Slicing, slicing_name
-from .decisions import Bands, Costs, Prevalences, Thresholds
+from .decisions import Accept, Bands, Costs, Prevalences, Thresholds
 from .fields import Lines, MetricNames, Names, Section, Seed, Text, as_list, key, short_for
 from .gates import Gate
 from .models import Model
@@ -46,6 +46,7 @@ class Config(Section):
     costs: Costs | None = key("What each kind of mistake costs.")
     prevalence: Prevalences = key("The shares of positives at which the model will be used.", [])
     bands: Bands = key("Bands of scores: how many of equal size, or a list of edges.", 10)
+    accept: Accept | None = key("How accurate the answers must be that no person checks.")
     slices: Annotated[list[Slicing], BeforeValidator(as_list, json_schema_input_type=list[Slicing] | str)] = (
         key(
             "Columns, lists of columns or binned columns to break the figures down by.",

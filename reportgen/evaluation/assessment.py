@@ -1,6 +1,7 @@
 """One model at its thresholds, on all evaluated rows, on some of them or on another sample."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from reportgen.predictions import Sample
 from reportgen.results import Measurement, metrics_data
@@ -33,14 +34,14 @@ class Assessment:
 
     def on(self, sample: Sample) -> "Assessment":
         """The same model at the same thresholds, on other rows."""
-        points = [replace(point, tuned_on=None, unseen=None, seen=None) for point in self.points]
+        points = [replace(point, tuned_on=None, flags=None, unseen=None, seen=None) for point in self.points]
         return Assessment(self.name, Scores(self.scores.setting, sample), points)
 
     def tuned_here(self, at: int = 0) -> bool:
         return self.points[at].tuned_on == "evaluated"
 
     def decisions(self, at: int = 0) -> Decisions:
-        return self._decided(at, "threshold")
+        return self._decided(at, "flags")
 
     def estimates(self, at: int = 0, label: int | None = None) -> Estimates:
         """The metrics at a threshold, overall or for one class: what the page shows and gates test.
@@ -53,7 +54,7 @@ class Assessment:
             return {name: estimate.without_interval(TOO_FEW) for name, estimate in found.items()}
         if point.seen is None:
             return found
-        seen, unseen = (self._decided(at, rows).of(label) for rows in ("seen", "unseen"))
+        seen, unseen = self._decided(at, "seen").of(label), self._decided(at, "unseen").of(label)
         return {name: _stretched(name, e, seen[name].value - unseen[name].value) for name, e in found.items()}
 
     def estimate(self, name: str, at: int = 0, label: int | None = None) -> Estimate | None:
@@ -80,10 +81,12 @@ class Assessment:
             found["cross_fitted"] = metrics_data(self.cross_fitted(at))
         return found
 
-    def _decided(self, at: int, by: str) -> Decisions:
+    def _decided(self, at: int, by: Literal["flags", "seen", "unseen"]) -> Decisions:
+        """By those of the point's own answers or, where it has none, by its cut."""
         if (at, by) not in self._decisions:
             point = self.points[at]
-            predicted = point.predict(self.sample.output) if by == "threshold" else getattr(point, by)
+            predicted = getattr(point, by)
+            predicted = point.predict(self.sample.output) if predicted is None else predicted
             self._decisions[at, by] = Decisions(self.scores.setting, self.sample, predicted, point.threshold)
         return self._decisions[at, by]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.predictions import Output, Sample
 from reportgen.results import BaselineResults, Metrics, metrics_data, number
-from reportgen.stats import catalogue
+from reportgen.stats import catalogue, grades
 from reportgen.stats.arrays import Array, sums
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.counts import Counts
@@ -37,6 +37,10 @@ class Baseline:
             self.commonest = np.arange(setting.classes) == self.support.argmax()
         self.shares = self.support / self.total
         self.accuracy = self._accuracy(self.commonest)
+        # For the metrics that are no formula of the counts, what always answering each class scores.
+        self._by_class = grades.of_constants(self.shares) if setting.ordered else {}
+        if setting.costs and not setting.costs.fixed:
+            self._by_class["expected_cost"] = setting.costs.of_constants(sample, self.shares)
 
     def results(self, classes: list[str], threshold: float | None) -> BaselineResults:
         """`threshold` is the probability at which net benefit is taken."""
@@ -52,8 +56,8 @@ class Baseline:
         if self.setting.task == "binary":
             found["always_negative"] = _plain(self._values(np.array([True, False])))
             found["always_positive"] = _plain(self._values(np.array([False, True])))
-            if "expected_cost" in best:
-                found["lowest_cost"] = best["expected_cost"].value
+        if "expected_cost" in best:
+            found["lowest_cost"] = best["expected_cost"].value
         return found
 
     def best_answer(self, metric: Metric, threshold: float | None = None, label: int | None = None) -> Array:
@@ -77,7 +81,12 @@ class Baseline:
             return Difference(own.value - fixed, *ends, method=own.method, reason=own.reason)
         threshold = model.points[at].threshold
         answer = self.best_answer(metric, threshold if model.scores.scale.calibrated else None, label)
-        if metric.kind != "scores" and own.influence and (cells := _as_cells(model, at)):
+        if (
+            metric.kind in ("class", "overall")
+            and metric.name not in self._by_class
+            and own.influence
+            and (cells := _as_cells(model, at))
+        ):
             model, at = cells, 0
             own = replace(model.estimate(metric.name, at, label) or own, optimism=own.optimism)
         theirs = self._as_model(model.sample, answer, threshold).estimate(metric.name, 0, label)
@@ -88,8 +97,11 @@ class Baseline:
     @cached_property
     def _constants(self) -> list[Array]:
         """The answers of which one is best on each metric. The commonest comes first, and wins a tie."""
-        if self.setting.task != "multilabel":
-            return [self.commonest, ~self.commonest] if self.setting.task == "binary" else [self.commonest]
+        if self.setting.task == "binary":
+            return [self.commonest, ~self.commonest]
+        if self.setting.task == "multiclass":
+            best = {int(np.argmax(values * METRICS[name].sign)) for name, values in self._by_class.items()}
+            return [self.commonest, *(np.arange(self.setting.classes) == k for k in sorted(best))]
         order = np.argsort(-self.shares, kind="stable")
         micro_f1 = np.cumsum(self.shares[order]) / (np.arange(1, len(order) + 1) + self.shares.sum())
         top = [np.isin(np.arange(len(order)), order[:count]) for count in (1, micro_f1.argmax() + 1)]
@@ -115,9 +127,10 @@ class Baseline:
 
     def _values(self, answer: Array, threshold: float | None = None) -> Estimates:
         counts, task = self._counts(answer), self.setting.task
+        found = {name: Estimate(float(values[answer.argmax()])) for name, values in self._by_class.items()}
         if task == "binary":
-            return self.setting.values(Counts(*(cells[1] for cells in counts)), threshold)
-        found = point_values(catalogue.formulas("overall", task), counts, _REFERENCE)
+            return found | self.setting.values(Counts(*(cells[1] for cells in counts)), threshold)
+        found |= point_values(catalogue.formulas("overall", task), counts, _REFERENCE)
         if task == "multilabel":
             accuracy = self._accuracy(answer)
             found |= {"accuracy": Estimate(accuracy), "error_rate": Estimate(1 - accuracy)}
@@ -168,6 +181,7 @@ def _as_cells(model: Assessment, at: int) -> Assessment | None:
     design, outcomes = model.sample.design, model.decisions(at).outcomes
     if model.scores.setting.task != "binary" or design.group is not None:
         return None
+    fixed = costs if (costs := model.scores.setting.costs) and costs.fixed else None
     cells = np.flatnonzero(outcomes.counts[:, 1])
     mass, square = outcomes.counts[cells, 1], outcomes.squares[cells, 1]
     weight = None if design.weight is None else square / mass
@@ -175,4 +189,8 @@ def _as_cells(model: Assessment, at: int) -> Assessment | None:
     sample = Sample(
         (cells // 2).astype(np.int8), Output((cells % 2).astype(np.int8), scale=model.scores.scale), counted
     )
-    return Assessment(model.name, Scores(model.scores.setting, sample), [Point(model.points[at].threshold)])
+    return Assessment(
+        model.name,
+        Scores(replace(model.scores.setting, costs=fixed), sample),
+        [Point(model.points[at].threshold)],
+    )

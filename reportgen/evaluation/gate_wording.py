@@ -58,11 +58,30 @@ class GateWording:
             start += f"{'worst' if failed else 'closest'} is " if len(checks) > 1 else "in "
             start += f"{', '.join(where)}: "
         text = w.capital(start + self._measured(worst)) + "."
+        if factor := self._growth(checks):
+            text += (
+                f" If the figure holds, {self.words.times_as_many(factor)} would narrow the interval enough."
+            )
         if self.withheld:
             text += f" It passes over {self.words.rows(self.withheld)}, too few to be measured."
         if self.undated:
             text += f" It passes over {self.words.rows(self.undated)} with no date."
         return text
+
+    def _growth(self, checks: list[GateTest]) -> float | None:
+        """By what factor the rows must grow, where only the width of an interval fails the gate.
+
+        Against other rows, more evaluated ones would not narrow it all the way.
+        """
+        factors, (least, most) = [], (self.gate.min, self.gate.max)
+        for check in (check for check in checks if not check["passed"]):
+            value, tested, limit = check["value"], check["tested"], check["limit"]
+            if value is None or tested is None or limit is None or self.earlier:
+                return None
+            if (least is not None and value <= least) or (most is not None and value >= most):
+                return None
+            factors.append(((value - tested) / (value - limit)) ** 2)
+        return max(factors, default=None)
 
     def _versus(self) -> str:
         if self.rival:

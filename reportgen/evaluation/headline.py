@@ -30,7 +30,7 @@ def headline(config: Config, task: str, models: Sequence[ModelResults], shares: 
         lead = "balanced_accuracy" if task != "binary" or not any(m["scale"] for m in models) else None
         names = list(dict.fromkeys(lead if lead and name == "accuracy" else name for name in names))
         names = [*(name for name in names if name != "accuracy"), "accuracy"]
-    if config.costs and _costs_are_errors(models):
+    if config.costs and "accuracy" in names and _costs_are_errors(models):
         names.remove("accuracy")
     shared = next(name for name in names if all(name in model["metrics"] for model in models))
     return list(dict.fromkeys([shared, *names]))[: 5 if len(models) > 1 else 6]

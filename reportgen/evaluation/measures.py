@@ -5,7 +5,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from reportgen.config.schema import Costs
 from reportgen.predictions import Sample, Task
 from reportgen.results import Matrix
 from reportgen.stats import calibration, catalogue, cuts, expected, many_classes
@@ -15,11 +14,14 @@ from reportgen.stats.catalogue import METRICS
 from reportgen.stats.confusion import Confusion, LabelSets, Outcomes
 from reportgen.stats.counts import Counts
 from reportgen.stats.gini import gini
+from reportgen.stats.grades import grade_estimates
 from reportgen.stats.intervals import Estimate, Estimates
 from reportgen.stats.many_classes import ClassRankings
 from reportgen.stats.metric import Metric
 from reportgen.stats.ranking import ranking_estimates
 from reportgen.stats.tally import Tally
+
+from .costs import Prices
 
 _PICKED = "the threshold was picked on these rows, which flatters it"
 
@@ -30,15 +32,16 @@ class Setting:
 
     task: Task
     classes: int
-    costs: Costs | None
+    costs: Prices | None
     weight_unit: float
+    ordered: bool = False  # whether the classes are grades
 
     def positive_class_metrics(self, probability_threshold: float | None) -> list[Metric]:
         metrics = catalogue.formulas("class", "binary")
         if probability_threshold is not None:
             metrics.append(catalogue.net_benefit_at(probability_threshold))
-        if self.costs:
-            metrics.append(catalogue.expected_cost_at(self.costs.false_positive, self.costs.false_negative))
+        if self.costs and (fixed := self.costs.fixed):
+            metrics.append(catalogue.expected_cost_at(*fixed))
         return metrics
 
     def values(self, counts: Counts, probability_threshold: float | None = None) -> Estimates:
@@ -110,12 +113,15 @@ class Decisions:
         all_valid = self.predicted.min(initial=0) >= 0
         own = self.outcomes.overall([metric for metric in metrics if not (metric.is_accuracy and all_valid)])
         overall = {metric.name: own.get(metric.name, own["accuracy"]) for metric in metrics}
-        if setting.task == "multiclass":
-            return overall
-        return (
-            overall
-            | self.outcomes.per_class(setting.positive_class_metrics(self._probability_threshold), only=1)[0]
-        )
+        if setting.task == "binary":
+            overall |= self.outcomes.per_class(
+                setting.positive_class_metrics(self._probability_threshold), only=1
+            )[0]
+        if setting.costs and not setting.costs.fixed:
+            overall |= setting.costs.estimates(sample, self.predicted)
+        if setting.ordered:
+            overall |= grade_estimates(sample.truth, self.predicted, setting.classes, sample.design)
+        return overall
 
     @cached_property
     def per_class(self) -> list[Estimates]:

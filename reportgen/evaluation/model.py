@@ -20,6 +20,7 @@ def model_results(run: ModelRun, model: Assessment, classes: list[str]) -> Model
         "direction": "lower" if scale is Scale.NEGATED else "higher",
         "notes": run.notes + [point.note for point in model.points if point.note],
         "threshold": model.points[0].threshold,
+        "own_labels": model.points[0].cut is None,
         **model.measurement(with_scores=True),
         "per_class": _per_class(model, classes),
         "thresholds": [
@@ -47,12 +48,12 @@ def _at_threshold(model: Assessment, at: int, classes: list[str]) -> ThresholdRe
     found = ThresholdResults(
         threshold=point.threshold, confusion=measured["confusion"], metrics=measured["metrics"]
     )
-    if point.rule and point.tuned_on:
-        found["rule"], found["tuned_on"] = dict([point.rule.aim]), point.tuned_on
-        # Rows that had no part in the tuning need no cross-fitting.
-        found["cross_fitted"] = measured.get("cross_fitted", measured["metrics"])
-        if point.by_label:
-            found["by_label"] = dict(zip(classes, point.by_label))
-        else:
-            found["score"] = float(model.scores.scale.as_given(point.cut))
+    if point.rule:
+        found["rule"] = point.rule.written
+    if point.tuned_on:  # rows that had no part in the tuning need no cross-fitting
+        found["tuned_on"], found["cross_fitted"] = point.tuned_on, measured.get("cross_fitted", measured["metrics"])
+    if point.by_label:
+        found["by_label"] = dict(zip(classes, point.by_label))
+    elif point.rule and point.threshold is not None:
+        found["score"] = float(model.scores.scale.as_given(point.cut))
     return found

@@ -98,7 +98,7 @@ class PreviousModel:
             return self.stored.get("slices", {}).get(part[0], {}).get(part[1], {})
         if point is None:
             return self.stored
-        key, wanted = ("rule", dict([point.rule.aim])) if point.rule else ("threshold", point.threshold)
+        key, wanted = ("rule", point.rule.written) if point.rule else ("threshold", point.threshold)
         return next((entry for entry in self.stored["thresholds"] if entry.get(key) == wanted), {})
 
 

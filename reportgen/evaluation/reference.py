@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.config import Config
+from reportgen.config import Config, Rule
 from reportgen.errors import ReportgenError
 from reportgen.predictions import Predictions
 
@@ -30,27 +30,32 @@ def reference_rows(predictions: Predictions) -> Predictions | None:
         earlier.design,
         models,
         weight_unit=predictions.weight_unit,
-        amounts=earlier.amounts,
     )
 
 
-def assess_reference(config: Config, setting: Setting, rows: Predictions) -> list[Assessment]:
+def assess_reference(
+    config: Config, setting: Setting, rows: Predictions, budgets: list[dict[Rule, Point]]
+) -> list[Assessment]:
     """Each model there. Its intervals allow for the tuning, so that no fall is put down to the data alone."""
     rows, folds = thresholds.with_tuning_folds(config, rows)
     found = []
     for number, run in enumerate(rows.models):
         scores = Scores(setting, rows.sample(run))
         try:
-            points = thresholds.points(config, rows, number, scores, folds)
+            points = thresholds.points(config, rows, number, scores, folds, budgets[number])
         except thresholds.TuningError as error:
             raise ReportgenError(f"{error} (Rules are tuned on the reference.)") from None
-        found.append(Assessment(run.name, scores, points))
+        found.append(Assessment(run.name, scores, [replace(point, flags=None) for point in points]))
     return found
 
 
-def frozen(points: list[Point]) -> list[Point]:
+def frozen(points: list[Point], budgets: dict[Rule, Point]) -> list[Point]:
     """The reference's points, for rows that had no say in them."""
     return [
-        replace(point, tuned_on="reference", unseen=None, seen=None) if point.tuned_on else point
+        replace(point, tuned_on="reference", unseen=None, seen=None)
+        if point.tuned_on
+        else budgets[point.rule]
+        if point.rule
+        else point
         for point in points
     ]

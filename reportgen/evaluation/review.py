@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.checks import Answer, Answers, Check, E
 from reportgen.config import Config
 from reportgen.errors import ReportgenError
+from reportgen.labels import as_number
 from reportgen.predictions import ModelRun, Predictions
 from reportgen.progress import announce, tracked
 from reportgen.results import (
@@ -32,6 +33,7 @@ from reportgen.vocabulary import Vocabulary
 from . import partitions, thresholds
 from .assessment import Assessment
 from .baseline import Baseline
+from .costs import Prices
 from .headline import headline
 from .measures import Scores, Setting
 from .model import model_results
@@ -90,20 +92,24 @@ class ReviewedModel(Assessment):
 
 class Review:
     def __init__(self, config: Config, given: Predictions, previous: Previous | None = None) -> None:
-        if config.costs and given.task != "binary":
-            raise ReportgenError(
-                f"{config.where('costs')}: costs apply to two classes, and this task is {given.task}. Remove "
-                "them."
-            )
         self.config, self.given = config, given
         # As `given`, but counted rows may be shared out among the folds on which a rule is cross-fitted.
         self.predictions, self._tuning_folds = thresholds.with_tuning_folds(config, given)
-        self.setting = Setting(given.task, len(given.classes), config.costs, given.weight_unit)
+        self.setting = Setting(
+            given.task,
+            len(given.classes),
+            Prices.of(config, given),
+            given.weight_unit,
+            _ordered(config, given),
+        )
         self.baseline = Baseline(self.setting, self.predictions.sample(self.predictions.models[0]))
         self.slicings: dict[str, Partition] = partitions.slicings(config, self.predictions)
         self.periods = partitions.periods(config, self.predictions)
         self.reference, self.previous = reference_rows(given), previous
-        self._on_reference = assess_reference(config, self.setting, self.reference) if self.reference else []
+        self._budgets = [thresholds.budgets(config, self.predictions, n) for n in range(len(given.models))]
+        self._on_reference = (
+            assess_reference(config, self.setting, self.reference, self._budgets) if self.reference else []
+        )
         self.models = [self._model(number, run) for number, run in enumerate(self.predictions.models)]
         self.results = self._shared_results()
         if previous:
@@ -164,9 +170,11 @@ class Review:
         scores = Scores(self.setting, predictions.sample(run), paired=len(predictions.models) > 1)
         earlier = self._on_reference[number] if self.reference else None
         if earlier:
-            points = frozen(earlier.points)
+            points = frozen(earlier.points, self._budgets[number])
         else:
-            points = thresholds.points(self.config, predictions, number, scores, self._tuning_folds)
+            points = thresholds.points(
+                self.config, predictions, number, scores, self._tuning_folds, self._budgets[number]
+            )
         return ReviewedModel(
             run.name, scores, points, run=run, number=number, classes=predictions.classes, reference=earlier
         )
@@ -193,7 +201,7 @@ class Review:
             baseline=baseline.results(
                 classes, first.points[0].threshold if first.scores.scale.calibrated else None
             ),
-            costs=config.costs.model_dump() if config.costs else None,
+            costs=config.costs.model_dump(exclude_unset=True) if config.costs else None,
             models=models,
             comparisons=[],
             gates=[],
@@ -203,6 +211,17 @@ class Review:
             card=config.card.model_dump(exclude_none=True) if config.card else {},
             provenance=provenance(config, self.given),
         )
+
+
+def _ordered(config: Config, predictions: Predictions) -> bool:
+    dataset, where = config.dataset, config.where("dataset", "ordered")
+    if dataset.ordered and predictions.task != "multiclass":
+        raise ReportgenError(f"{where}: grades are three or more classes, one for each row. Remove the key.")
+    if dataset.ordered and not dataset.classes and None in map(as_number, predictions.classes):
+        raise ReportgenError(
+            f"{where}: list the grades under dataset.classes, from the lowest to the highest."
+        )
+    return dataset.ordered
 
 
 def class_rows(predictions: Predictions) -> Array:

@@ -13,6 +13,7 @@ from reportgen.stats import folds
 from reportgen.stats.arrays import Array
 from reportgen.stats.cuts import TARGETS
 
+from .budgets import equivalent_cut, within_budget
 from .measures import Scores
 from .tuning import Choice, choose, cross_fit, pooled_tally
 
@@ -31,6 +32,7 @@ class Point:
     tuned_on: Literal["evaluated", "training", "reference"] | None = None
     by_label: list[float] | None = None  # multilabel: a rule tunes each label, and `cut` is (K, 1)
     note: str = ""
+    flags: Array | None = None  # by a budget for each period; other samples are cut at `cut`
     # Where it was tuned on the evaluated rows: each row's class by a fold's threshold that was tuned…
     unseen: Array | None = None  # …without that row
     seen: Array | None = None  # …and with it
@@ -43,7 +45,8 @@ class Point:
 
     def take(self, rows: Array) -> "Point":
         """A part's figures had too little say in the tuning to be flattered by it, so `seen` is dropped."""
-        return self if self.unseen is None else replace(self, unseen=self.unseen[..., rows], seen=None)
+        flags, unseen = (a if a is None else a[..., rows] for a in (self.flags, self.unseen))
+        return replace(self, flags=flags, unseen=unseen, seen=None)
 
 
 def entries(config: Config, predictions: Predictions, index: int) -> list[Threshold]:
@@ -85,7 +88,7 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
     keys = [
         run.output.scores
         for index, run in enumerate(predictions.models)
-        if any(isinstance(entry, Rule) for entry in entries(config, predictions, index))
+        if any(isinstance(entry, Rule) and not entry.top for entry in entries(config, predictions, index))
         and run.tuning is None
         and run.reference is None
         and run.output.scores is not None
@@ -96,6 +99,7 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
     others = [a for run in predictions.models for a in (run.output.scores, run.output.predicted)]
     others += [
         predictions.design.weight,
+        *predictions.design.amounts.values(),
         *(part.codes for parts in predictions.slicings.values() for part in parts),
     ]
     keys = keys[:1] + [a for a in others if a is not None and a is not keys[0]]
@@ -109,13 +113,37 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
     return predictions, Coded(fold, [str(number + 1) for number in range(folds.FOLDS)])
 
 
+def budgets(config: Config, predictions: Predictions, index: int) -> dict[Rule, Point]:
+    """The points of the rules that flag so many of the evaluated rows, whatever other rows there are."""
+    found, sample = {}, predictions.sample(predictions.models[index])
+    for rule in entries(config, predictions, index):
+        if not (isinstance(rule, Rule) and rule.top):
+            continue
+        period = predictions.time.periods(rule.per).codes if predictions.time and rule.per else None
+        if period is not None and period.min() < 0:
+            raise ReportgenError(f"{_where(config, index)}: {rule} needs a date in every row. Fill them in.")
+        flags = within_budget(sample, rule.top, period)
+        cut = equivalent_cut(sample, flags)
+        found[rule] = (
+            Point(None, cut, rule, flags=flags)
+            if rule.per
+            else Point(sample.output.scale.threshold(cut), cut, rule)
+        )
+    return found
+
+
 def points(
-    config: Config, predictions: Predictions, index: int, scores: Scores, fold: Coded | None
+    config: Config,
+    predictions: Predictions,
+    index: int,
+    scores: Scores,
+    fold: Coded | None,
+    budgets: dict[Rule, Point],
 ) -> list[Point]:
     """The operating point comes first: the model's own labels, if it gives any."""
     run, written = predictions.models[index], entries(config, predictions, index)
-    rules = [entry for entry in written if isinstance(entry, Rule)]
-    tuned = (
+    rules = [entry for entry in written if isinstance(entry, Rule) and not entry.top]
+    tuned = budgets | (
         dict(zip(rules, _tune(predictions, run, rules, scores, fold, _where(config, index)))) if rules else {}
     )
     values = run.output.scores

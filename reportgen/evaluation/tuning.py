@@ -7,12 +7,12 @@ import numpy as np
 
 from reportgen.config import Rule
 from reportgen.predictions import Coded
-from reportgen.stats import counts, cuts
+from reportgen.stats import cuts
 from reportgen.stats.arrays import Array
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.tally import Tally
 
-from .measures import Scores, Setting
+from .measures import Scores
 
 
 class Choice(NamedTuple):
@@ -28,7 +28,7 @@ def choose(rows: Scores, rules: list[Rule]) -> list[Choice] | None:
     sample, setting = rows.sample, rows.setting
     if setting.task != "multilabel":
         tally = pooled_tally(rows)
-        return [_choice(tally, rule, setting) for rule in rules] if tally.both_classes else None
+        return [_choice(tally, rule, rows) for rule in rules] if tally.both_classes else None
     assert sample.output.scores is not None
     by_label, design, pooled = [], replace(sample.design, group=None), None
     for label in range(setting.classes):
@@ -36,7 +36,7 @@ def choose(rows: Scores, rules: list[Rule]) -> list[Choice] | None:
             tally = pooled = pooled or pooled_tally(rows)
         if not tally.both_classes:
             return None
-        by_label.append([_choice(tally, rule, setting) for rule in rules])
+        by_label.append([_choice(tally, rule, rows) for rule in rules])
     return [Choice(np.array([[c.cut] for c in own]), [c.met[0] for c in own]) for own in zip(*by_label)]
 
 
@@ -72,18 +72,18 @@ def pooled_tally(rows: Scores) -> Tally:
     )
 
 
-def _choice(tally: Tally, rule: Rule, setting: Setting) -> Choice:
-    place, met = _place(tally, rule, setting)
+def _choice(tally: Tally, rule: Rule, rows: Scores) -> Choice:
+    place, met = _place(tally, rule, rows)
     return Choice(tally.cut(place), [met])
 
 
-def _place(tally: Tally, rule: Rule, setting: Setting) -> tuple[int, bool]:
+def _place(tally: Tally, rule: Rule, rows: Scores) -> tuple[int, bool]:
     """Where a rule cuts, and whether it gets what it asks for."""
     name, aim = rule.aim
     if name in cuts.TARGETS:
         return cuts.reaching(tally, name, aim)
     if name == "maximize":
         return cuts.maximum(tally, cuts.OBJECTIVES[aim])[0], True
-    assert setting.costs
-    prices = setting.costs.false_positive, setting.costs.false_negative
-    return cuts.maximum(tally, lambda c: -counts.expected_cost(c, *prices), or_nothing=True)[0], True
+    assert rows.setting.costs
+    priced, cost = rows.setting.costs.over_thresholds(rows.sample, tally)
+    return cuts.maximum(priced, lambda counts: -cost(counts), or_nothing=True)[0], True

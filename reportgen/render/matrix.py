@@ -22,6 +22,7 @@ class Shaded(NamedTuple):
     code: str = ""
     share: str = ""
     meaning: str = ""
+    far: bool = False  # two or more grades off
 
 
 @dataclass(frozen=True)

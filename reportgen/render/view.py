@@ -1,7 +1,7 @@
 """The results as a section's view sees them, and what it hands to its template."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -58,6 +58,10 @@ class View(Vocabulary):
     def having(self, kind: type[M]) -> list[M]:
         """The models whose results have the keys of this TypedDict."""
         return [cast(M, model) for model in self.models if _has_keys(model, kind)]
+
+    def as_kind(self, model: ModelResults, kind: type[M]) -> M | None:
+        """This model, if its results have the keys of the TypedDict."""
+        return cast(M, model) if _has_keys(model, kind) else None
 
     def recorded(self, kind: type[T]) -> T | None:
         """The top level of the results, if it has the keys of this TypedDict."""
@@ -158,29 +162,38 @@ class View(Vocabulary):
 
     def threshold_name(self, entry: ThresholdResults) -> str:
         """Such as 0.31 (highest F1)."""
-        threshold = entry["threshold"]
+        threshold, rule = entry["threshold"], entry.get("rule", {})
+        if "per" in rule:
+            return _budget(rule)
         text = "each label’s own" if threshold is None else w.threshold(threshold)
         if threshold and 0 < 1 - threshold < 1e-12 and "score" in entry:  # too near 1 to be placed
             text += f", at the score {w.threshold(entry['score'])}"
-        for key, aim in entry.get("rule", {}).items():
+        if "top" in rule:
+            return f"{text} ({_budget(rule)})"
+        for key, aim in rule.items():
             if key in ("maximize", "minimize"):
                 return f"{text} ({_AIMS.get(aim, 'lowest cost')})"
             return f"{text} ({w.lower(key)} {'≥' if METRICS[key].sign else '≤'} {100 * aim:g}%)"
         return text
 
-    def own_labels(self, model: ModelResults) -> bool:
-        """Whether it has thresholds, but its operating point is its own predicted labels."""
-        first = model["thresholds"][0] if model["thresholds"] else None
-        if first is None or model["threshold"] is not None:
-            return False
-        return first["threshold"] is not None or first["confusion"] != model["confusion"]
+    def at(self, entry: ThresholdResults) -> str:
+        """Such as: at threshold 0.5, or with the top 10 of each day."""
+        if "top" in entry.get("rule", {}):
+            return f"with the {_budget(entry['rule'])}"
+        if entry["threshold"] is None:
+            return "with each label’s own threshold"
+        return f"at threshold {w.threshold(entry['threshold'])}"
 
     def at_operating_point(self, model: ModelResults) -> str:
         """The start of a sentence, which is empty for a model that gives its own labels."""
-        if model["threshold"] is None:
+        if model["own_labels"]:
             return ""
         tuned = f", tuned on these {self.row_plural}," if "cross_fitted" in model else ""
-        return f"at threshold {w.threshold(model['threshold'])}{tuned} "
+        return f"{self.at(model['thresholds'][0])}{tuned} "
+
+
+def _budget(rule: Mapping[str, Any]) -> str:
+    return f"top {rule['top']:,}" + (f" of each {rule['per']}" if "per" in rule else "")
 
 
 def _has_keys(results: Any, kind: Any) -> bool:

@@ -186,7 +186,9 @@ class Reader:
         count = sampling.read_counts(columns[counts]) if counts else None
         weight, unit = sampling.read_weights(columns[weights]) if weights else (None, 1.0)
         group = sampling.read_groups(columns[groups]) if groups else None
-        return Design(size, self._config.confidence_level, count, weight, group), unit
+        priced = (mention.name for mention in self.plan.mentions.get("amount", ()))
+        amounts = {name: columns[self.plan.spelt[name]].numbers().astype(float) for name in priced}
+        return Design(size, self._config.confidence_level, count, weight, group, amounts), unit
 
     def _places(self, own: Columns, own_size: int, size: int) -> Places:
         config, name = self._config, self.plan.one("split")

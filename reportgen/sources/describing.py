@@ -30,6 +30,7 @@ class Describer:
             for parts in config.slices
         }
         fairness = {part.column: self._parts(part, count) for part in config.fairness}
+        self._require_amounts(self._evaluated)
         columns, earlier = self._compared()
         described = replace(
             evaluated,
@@ -38,7 +39,6 @@ class Describer:
             binned=list(self._binned),
             ids=self._cells(config.dataset.id, as_labels=True) if config.dataset.id else None,
             shown={name: self._cells(name) for name in config.shown_columns},
-            amounts=self._amounts(self._evaluated),
             columns=columns,
             earlier=earlier,
         )
@@ -71,9 +71,9 @@ class Describer:
 
         return cells if self._evaluated is None else cells_at(cells, self._evaluated)
 
-    def _amounts(self, rows: Array | None) -> dict[str, Array]:
-        names = [mention.name for mention in self._plan.mentions["amount"]]
-        return {name: sampling.read_amounts(self._column(name), "amount", rows) for name in names}
+    def _require_amounts(self, rows: Array | None) -> None:
+        for mention in self._plan.mentions["amount"]:
+            sampling.read_amounts(self._column(mention.name), "amount", rows)
 
     def _compared(self) -> tuple[dict[str, Inspected], Earlier | None]:
         """The inspected columns and the earlier rows, which are read together so that their terms agree."""
@@ -81,6 +81,7 @@ class Describer:
         before = division.training if division.reference is None else division.reference
         if before is None or division.evaluated is None:
             return self._inspected(self._plan.inspected, division.evaluated)[0], None
+        self._require_amounts(self._in_table(before))
         both = np.concatenate([before, division.evaluated])
         size = len(before)
         shared = [name for name in self._plan.searched if name in rows.everywhere]
@@ -103,7 +104,6 @@ class Describer:
                 for kind, values in keys.items()
                 if values is not None
             },
-            amounts=self._amounts(self._in_table(before)),
             trained_on=before is division.training,
             dropped=rows.left_out.dropped_from_reference,
         )

@@ -15,6 +15,7 @@ _MORE: tuple[Task, ...] = ("multiclass", "multilabel")
 _ANY: tuple[Task, ...] = ("binary", "multiclass", "multilabel")
 _DECISION = In.CONSTANTS | In.METRICS | In.THRESHOLDS | In.EXPLORER | In.COMPARISON | In.HEADLINE
 _SUMMARY = In.HEADLINE | In.COMPARISON | In.PARTS
+_GRADE: dict[str, Any] = {"tasks": ("multiclass",), "needs": "dataset.ordered", "tables": In.GRADES}
 _NO_POSITIVES = "no row belongs to the class"
 _NO_NEGATIVES = "every row belongs to the class"
 _ONE_CLASS = "only one class occurs"
@@ -66,7 +67,8 @@ _METRICS = [
            tables=In.CONSTANTS | In.METRICS, with_more=In.HEADLINE | In.COMPARISON, priority=4),
     _share("recall", "Recall", "class", "Of the {rows} that are {pos}, how many does it find?",
            c.recall, "{TP} / ({TP} + {FN})", aliases="sensitivity, true positive rate", per_class=True,
-           undefined=_NO_POSITIVES, trivial=True, tables=_DECISION | In.PARTS | In.CLASSES, priority=4),
+           undefined=_NO_POSITIVES, trivial=True, tables=_DECISION | In.PARTS | In.CLASSES | In.BUDGETS,
+           priority=4),
     _share("specificity", "Specificity", "class", "Of the {rows} that are {neg}, how many does it clear?",
            c.specificity, "{TN} / ({TN} + {FP})", aliases="true negative rate", per_class=True,
            undefined=_NO_NEGATIVES, trivial=True, tables=_DECISION | In.PARTS, priority=6),
@@ -79,7 +81,7 @@ _METRICS = [
     _share("precision", "Precision", "class", "When it answers {pos}, how often is that right?",
            c.precision, "{TP} / ({TP} + {FP})", aliases="positive predictive value", per_class=True,
            undefined="the class is never predicted",
-           tables=_DECISION | In.PARTS | In.CLASSES | In.PREVALENCE, priority=5),
+           tables=_DECISION | In.PARTS | In.CLASSES | In.PREVALENCE | In.BUDGETS, priority=5),
     _share("npv", "Negative predictive value", "class", "When it answers {neg}, how often is that right?",
            c.npv, "{TN} / ({TN} + {FN})", aliases="NPV", per_class=True,
            undefined="the class is always predicted",
@@ -117,8 +119,29 @@ _METRICS = [
            undefined="at a threshold of 1 a false alarm costs infinitely much",
            tables=In.METRICS | In.THRESHOLDS),
     Metric("expected_cost", "Expected cost", "class", "What do its mistakes cost per {row}?",
-           written="({FP} × {false_positive} + {FN} × {false_negative}) / {N}", needs="costs",
-           better="lower", range=(0, inf), tables=_DECISION, priority=2),
+           written="({FP} × {false_positive} + {FN} × {false_negative}) / {N}",
+           written_for_more="mean of the cost of each answer",
+           tasks=_ONE_LABEL, needs="costs", better="lower", range=(0, inf), tables=_DECISION, priority=2),
+    Metric("amount_recall", "Amount caught", "rows",
+           "Of the amount on the {rows} that are {pos}, how much does it find?",
+           needs="a column to the cost of a miss", percent=True, undefined="no positive row has an amount",
+           trivial=True, tables=In.METRICS | In.THRESHOLDS | In.BUDGETS),
+    Metric("kappa_quadratic", "Quadratic kappa", "rows",
+           "How far beyond chance does it agree, if a mistake weighs its distance squared?",
+           aliases="weighted kappa", **_GRADE, range=(-1, 1), undefined="only one grade occurs and is predicted",
+           no_skill=0, with_more=_SUMMARY, priority=0),
+    Metric("mae", "Mean distance", "rows", "How many grades off is it, on average?",
+           aliases="mean absolute error", **_GRADE, better="lower", range=(0, inf),
+           with_more=In.HEADLINE | In.COMPARISON, priority=4),
+    _share("within_one", "Within one grade", "rows", "How often is it at most one grade off?", **_GRADE),
+    _share("over_rate", "Graded too high", "rows", "How often is its grade above the truth?",
+           **_GRADE, better="lower", trivial=True),
+    _share("under_rate", "Graded too low", "rows", "How often is its grade below the truth?",
+           **_GRADE, better="lower", trivial=True),
+    _share("coverage", "Share accepted", "section", "How many of its answers need no person?",
+           tasks=_ANY, needs="accept"),
+    _share("accepted_accuracy", "Accuracy of those accepted", "section",
+           "How often is an accepted answer right?", tasks=_ANY, needs="accept", undefined="none is accepted"),
     *_averages("precision", "precision", c.precision,
                macro={"with_more": In.CONSTANTS}, micro={"with_more": In.THRESHOLDS}),
     *_averages("recall", "recall", c.recall,

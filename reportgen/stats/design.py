@@ -5,7 +5,8 @@ metric's error is the sum of mass times influence, so its variance is a sum of s
 they are independent, over groups if they are not.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
@@ -39,12 +40,17 @@ class Design:
     count: Array | None = None
     weight: Array | None = None
     group: Array | None = None  # numbered from 0
+    amounts: Mapping[str, Array] = field(
+        default_factory=dict
+    )  # what each row is worth, by the costs' columns
 
     def take(self, rows: Array) -> "Design":
         count, weight, group = (a if a is None else a[rows] for a in (self.count, self.weight, self.group))
         if group is not None:
             group = np.unique(group, return_inverse=True)[1]
-        return Design(len(rows), self.level, count, weight, group)
+        return Design(
+            len(rows), self.level, count, weight, group, {name: a[rows] for name, a in self.amounts.items()}
+        )
 
     @property
     def simple(self) -> bool:

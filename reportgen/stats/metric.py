@@ -33,6 +33,8 @@ class In(Flag):
     AVERAGES = auto()
     COMPARISON = auto()
     PREVALENCE = auto()  # at another share of positives
+    GRADES = auto()
+    BUDGETS = auto()
     PARTS = auto()  # of slices, periods and segments
 
 

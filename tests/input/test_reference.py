@@ -184,7 +184,9 @@ def test_describing_columns_follow_the_evaluated_rows():
         **BY_VALUE,
     ).take(np.array([150, 3]))
     chosen = table.iloc[[451, 303]]
-    assert found.amounts["m"].tolist() == [451, 303] and found.earlier.amounts["m"].tolist() == [*range(300)]
+    assert found.design.amounts["m"].tolist() == [451, 303] and found.earlier.design.amounts[
+        "m"
+    ].tolist() == [*range(300)]
     assert found.ids([0, 1]) == list(map(str, chosen.id)) and found.shown["a"]([1]) == [str(chosen.a.iloc[1])]
     assert found.fairness["a"].codes.tolist() == (chosen.a >= 0).tolist()
     assert len(found.earlier.keys["id"][1]) == 2

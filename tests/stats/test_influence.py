@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from reportgen.config.schema import Costs
+from reportgen.evaluation.costs import Prices
 from reportgen.evaluation.measures import Decisions, Scores, Setting
 from reportgen.predictions import Output, Sample
 from reportgen.stats.arrays import BLOCK
@@ -21,7 +21,7 @@ def estimates(given, mass):
     else:
         output = Output(scores >= 0.5, scores)
     truth = given.truth.T.astype(bool) if given.task == "multilabel" else given.truth
-    setting = Setting(given.task, 2 if binary else len(scores), Costs(**COSTS), 1.0)
+    setting = Setting(given.task, 2 if binary else len(scores), Prices(**COSTS) if binary else None, 1.0)
     sample = Sample(truth, output, Design(len(mass), count=mass))
     decisions, scored = Decisions(setting, sample, output.predicted, 0.5), Scores(setting, sample)
     one_class = {f"class {name}": e for name, e in (decisions.per_class[1] | scored.per_class[1]).items()}

@@ -15,6 +15,8 @@ from reportgen.sections.metrics import working
 from reportgen.stats.catalogue import in_table
 from reportgen.stats.metric import In
 
+from . import GradedModel, grades
+
 _NAMED = 10  # classes that can each have a colour
 _PAIRS = 10
 _LONG = 25  # rows, past which a table scrolls
@@ -23,13 +25,18 @@ _CLOSE = 0.005  # two averages that differ by less
 
 @dataclass(kw_only=True)
 class Classes(Shown):
+    grades_lead: Lead
+    grades: list[Table]
     pairs: list[Table]
     averages_lead: Lead
     averages: Table
 
 
 def show(view: View) -> Classes:
+    graded = view.having(GradedModel)
     return Classes(
+        grades_lead=view.lead(grades.lead, graded),
+        grades=grades.tables(view, graded) if graded else [],
         title="Labels and averages" if view.multilabel else "",
         lead=view.lead(_lead, view.models),
         charts=[] if view.binary else [_scatter(view)],
@@ -89,7 +96,7 @@ def _each_class(view: View) -> Table:
         m["name"]: e["by_label"]
         for m in view.models
         for e in m["thresholds"][:1]
-        if "by_label" in e and not view.own_labels(m)
+        if "by_label" in e and not m["own_labels"]
     }
     rows = []
     for label in view.listed_classes:

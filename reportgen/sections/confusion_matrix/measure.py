@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.checks import Answer, Side, clear, raised
+from reportgen.checks import FEW_EVENTS, Answer, Side, clear, raised
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.stats.confusion import Confusion
 from reportgen.vocabulary import Vocabulary
@@ -76,7 +76,13 @@ def _never_predicted(words: Vocabulary, model: ReviewedModel) -> Answer[list[str
             not aucs[k] or Side.of_interval(aucs[k], _USEFUL_AUC) is Side.BELOW
         ):
             return raised(never, "alarm", text, f"Check that the model was trained on enough of {them}.")
-    return Answer("unsure", never, "note", text, f"Evaluate on more of {them}, as this may be chance.")
+    return Answer(
+        "unsure",
+        never,
+        "note",
+        text,
+        f"Evaluate on {words.times_as_many(max(FEW_EVENTS / min(sizes[k] for k in unranked), 2))}, as this may be chance.",
+    )
 
 
 def _unknown_answers(review: Review, model: ReviewedModel) -> Answer[list[str]]:

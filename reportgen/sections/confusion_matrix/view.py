@@ -10,6 +10,7 @@ from reportgen.render.matrix import Shaded, TwoByTwo, shaded, two_by_two
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import TABLE_CLASSES, Shown, View
 from reportgen.results import ModelResults
+from reportgen.sections.classes import GradedModel
 from reportgen.sections.thresholds.probability_map import maps
 
 from . import ConfusedModel
@@ -117,16 +118,24 @@ def _grid(view: View, model: ConfusedModel) -> Grid:
         ]
         shown = list(dict.fromkeys(confused + view.worst_classes(model)))[:_WORST_CLASSES]
     positions, partial, rows = sorted(map(classes.index, shown)), len(shown) < len(classes), []
+    graded = view.as_kind(model, GradedModel) is not None
     for k in positions:
         own, counts = model["per_class"][classes[k]], model["confusion"][k]
-        cells = [shaded(counts[j], own["support"], j == k) for j in positions]
+        cells = [
+            shaded(counts[j], own["support"], j == k)._replace(far=graded and abs(j - k) > 1)
+            for j in positions
+        ]
         if partial:
             others = sum(count for j, count in enumerate(counts) if j not in positions)
             cells.append(shaded(others, own["support"], False))
         right = w.percent(own["metrics"]["recall"]["value"]) if own["support"] else "–"
         rows.append(GridRow(k + 1, t.typed(view.names[classes[k]]), cells, w.count(own["support"]), right))
     return Grid(
-        view.titled(model, "Counts, shaded by their share of the row"),
+        view.titled(
+            model,
+            "Counts, shaded by their share of the row"
+            + ("; those two or more grades off are framed" if graded else ""),
+        ),
         rows,
         ["Other"] if partial else [],
         numbered=partial

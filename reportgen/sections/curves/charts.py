@@ -33,10 +33,10 @@ def _threshold_marks(
     for model in models:
         colour = look(view.number(model))["colour"] if view.several else INK
         entries: list[tuple[Measurement, str, str]] = [
-            (e, w.threshold(e["threshold"] or 0), "o")
+            (e, view.threshold_name(e) if e["threshold"] is None else w.threshold(e["threshold"]), "o")
             for e in model["thresholds"][: 1 if view.several else LABELLED]
         ]
-        if model["threshold"] is None:
+        if model["own_labels"]:
             entries = [(model, "its own labels", "s"), *entries * (not view.several)]
         if not view.several:
             peak = model["best_thresholds"][best]

@@ -92,6 +92,8 @@ def _explorer(view: View, model: SweptModel, charts: list[Chart]) -> Explorer:
         two_by_two(view, first["confusion"], "At this threshold", brief=True),
         {name: METRICS[name].title for name in names},
         {"cells": cells, "dots": rings},
-        start=sweep["thresholds"].index(first["threshold"] or 0),
+        start=len(cells["threshold"]) // 2
+        if first["threshold"] is None
+        else sweep["thresholds"].index(first["threshold"]),
         last=len(sweep["thresholds"]) - 1,
     )

@@ -5,11 +5,15 @@ from reportgen.checks import FEW_EVENTS, Answer, clear, raised
 from reportgen.evaluation.review import Review
 from reportgen.vocabulary import Vocabulary
 
-from . import ROWS_DROPPED, TOO_FEW_EVENTS
+from . import ROWS_DROPPED, TOO_FEW_EVENTS, Unanswered
 
 
 def measure(review: Review) -> None:
     review.answer(ROWS_DROPPED, None, _dropped(review.words))
+    for model in review.models:
+        if unanswered := review.predictions.unanswered.get(model.name):
+            total, accuracy = review.predictions.design.total, model.decisions().metrics["accuracy"].value
+            model.record(Unanswered(accuracy_with_unanswered=accuracy * total / (total + unanswered)))
     review.answer(TOO_FEW_EVENTS, None, _few_events(review.words))
 
 
@@ -48,4 +52,6 @@ def _few_events(words: Vocabulary) -> Answer[list[str]]:
         text += (
             f" {w.plural(others, f'other {words.noun} has', f'other {words.nouns} have')} too few as well."
         )
-    return raised(few, "caution", text, f"Evaluate on more {words.row_plural} before relying on them.")
+    return raised(
+        few, "caution", text, f"Evaluate on {words.times_as_many(FEW_EVENTS / size)} before relying on them."
+    )

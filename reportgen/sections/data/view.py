@@ -126,11 +126,11 @@ def _about_model(view: View, model: ModelResults) -> Cell:
             f"and measured on {'your own' if own_split else 'a random'} holdout.",
         }[model["source"]]
     ]
-    if view.own_labels(model):
+    if model["own_labels"] and model["thresholds"]:
         sentences.append("Its own predicted labels are the operating point, not a threshold.")
     elif model["thresholds"]:
         first = model["thresholds"][0]
-        tuned = _TUNED_ON.get(first.get("tuned_on", ""), "not tuned by this run")
+        tuned = _TUNED_ON.get(first.get("tuned_on", ""), "not tuned on any labels by this run")
         sentences.append(f"The threshold of the operating point is {view.threshold_name(first)}, {tuned}.")
     features = ""
     if names := model["features"]:

@@ -72,9 +72,8 @@ def _beats_baseline(review: Review, model: ReviewedModel, gap: DifferenceData) -
         )
     if _surely_useless(words, model):
         return raised(skill, "alarm", text, "Improve the model.")
-    action = (
-        f"Evaluate on more {words.row_plural}, since these can neither show a useful model nor rule one out."
-    )
+    enough = words.times_as_many(factor) if (factor := _growth(words, model)) else f"more {words.row_plural}"
+    action = f"Evaluate on {enough}, since these can neither show a useful model nor rule one out."
     return Answer("unsure", skill, "note", text, action)
 
 
@@ -95,6 +94,15 @@ def _surely_useless(words: Vocabulary, model: ReviewedModel) -> bool:
     return sorted(words.results["data"]["effective_counts"].values())[-2] >= FEW_EVENTS
 
 
+def _growth(words: Vocabulary, model: ReviewedModel) -> float | None:
+    """By what factor the rows must grow for an interval to part chance from a useful model."""
+    name, gap = (
+        (words.auc, _USEFUL_AUC - 0.5) if words.auc in model.results["metrics"] else ("mcc", _USEFUL_MCC)
+    )
+    own = model.estimate(name)
+    return max(((own.high - own.low) / gap) ** 2, 1.2) if own and own.method else None
+
+
 def _why_not_the_ranking(review: Review, model: ReviewedModel) -> tuple[str, str]:
     """Why a model that ranks well is no more accurate than guessing, and what to do."""
     metrics, rule, ranking = model.results["metrics"], model.points[0].rule, review.words.auc
@@ -109,7 +117,7 @@ def _why_not_the_ranking(review: Review, model: ReviewedModel) -> tuple[str, str
     culprit, remedy = "The threshold", "Choose the threshold"
     if review.setting.task == "multiclass":
         culprit, remedy = "The rule that picks a class from the scores", "Give each class a threshold"
-    elif model.results["threshold"] is None:
+    elif model.results["own_labels"]:
         culprit = "The threshold behind its predicted labels"
     return (
         f"{culprit} is at fault, not the ranking: {w.stated(ranking, metrics)} is above chance.",

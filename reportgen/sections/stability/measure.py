@@ -47,8 +47,12 @@ def _cross_validation(config: Config, model: Assessment, sample: Sample) -> Fold
     """A rule's threshold is tuned again for each fold, on the others."""
     setting, point, fold = model.scores.setting, model.points[0], sample.fold
     assert fold
-    tuned = cross_fit(Scores(setting, sample), [point.rule], fold) if point.rule else None
-    predicted = tuned[0][0] if tuned else point.predict(sample.output)
+    tuned = cross_fit(Scores(setting, sample), [point.rule], fold) if point.rule and point.tuned_on else None
+    predicted = (
+        tuned[0][0]
+        if tuned
+        else (model if sample is model.sample else model.on(sample)).decisions().predicted
+    )
     folds = [
         (name, rows) for name, rows in zip(fold.names, members(fold.codes, len(fold.names))) if len(rows)
     ]

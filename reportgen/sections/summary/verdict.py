@@ -5,6 +5,7 @@ from reportgen.checks import Side
 from reportgen.render.view import View
 from reportgen.results import ModelResults
 from reportgen.sections.comparison import Compared, Leader
+from reportgen.sections.data import UnansweredModel
 from reportgen.sections.null_accuracy import BEATS_BASELINE
 from reportgen.sections.over_time import CHANGED_OVER_TIME
 from reportgen.sections.stability import WORSE_THAN_PREVIOUS, WORSE_THAN_REFERENCE
@@ -49,6 +50,9 @@ def _alone(view: View, model: ModelResults) -> str:
     worth = view.answers.get((COSTLIER, model["name"]))
     if worth and worth.evidence and worth.status == "raised" and view.primary != worth.evidence.metric:
         sentences.append(f"That costs more than always answering {view.name(worth.evidence.answer)}.")
+    if partial := view.as_kind(model, UnansweredModel):
+        own, whole = w.against("accuracy", model["metrics"]["accuracy"], partial["accuracy_with_unanswered"])
+        sentences.append(f"Accuracy is {own}, or {whole} if the {view.row_plural} that it did not answer count as wrong.")
     return " ".join(filter(None, [*sentences, _decay(view, model)]))
 
 

@@ -108,7 +108,7 @@ def sweep_chart(view: View, model: SweptModel) -> Chart:
         y=Axis("", kind="percent"),
         caption=f"Flagging more trades specificity for recall. At the {_flagged_side(model)} few "
         f"{view.row_plural} are flagged, so precision there is unsure.",
-        alt=f"Line chart. At threshold {w.threshold(first['threshold'] or 0)}: {figures}.",
+        alt=f"Line chart. {w.capital(view.at(first))}: {figures}.",
         series=series,
         marks=cut_marks(model),
     )

@@ -7,9 +7,7 @@ import numpy as np
 from reportgen import wording as w
 from reportgen.checks import Answer, clear, raised
 from reportgen.evaluation.assessment import Assessment
-from reportgen.evaluation.measures import Setting
 from reportgen.evaluation.review import Review, ReviewedModel
-from reportgen.evaluation.thresholds import Point
 from reportgen.predictions import Surface
 from reportgen.results import (
     metrics_data,
@@ -39,7 +37,7 @@ def measure(review: Review) -> None:
         bins = _histogram(tally, model.scores.scale, marks)
         model.record(Binned(histogram=bins))
         if review.words.binary:
-            swept = Swept(sweep=_sweep(review.setting, tally, model.scores.scale, bins, model.points))
+            swept = Swept(sweep=_sweep(model, tally, bins))
             if tally.both_classes:
                 swept["best_thresholds"] = {
                     aim: _best(model, tally, aim) for aim in ("f1", "gmean", "youden")
@@ -62,8 +60,9 @@ def _histogram(tally: Tally, scale: Scale, marks: list[float]) -> Histogram:
     return Histogram(log_odds=log_odds, edges=edges.tolist(), negatives=negatives, positives=positives)
 
 
-def _sweep(setting: Setting, tally: Tally, scale: Scale, span: Histogram, points: list[Point]) -> Sweep:
+def _sweep(model: Assessment, tally: Tally, span: Histogram) -> Sweep:
     """Counts and metrics at the configured thresholds, and on a grid over the histogram's `span`."""
+    setting, scale, points = model.scores.setting, model.scores.scale, model.points
     grid = curves.threshold_grid(span["edges"][0], span["edges"][-1], span["log_odds"])
     places = dict(zip(grid.tolist(), curves.places_at(tally, scale, grid).tolist()))
     places |= {
@@ -71,13 +70,16 @@ def _sweep(setting: Setting, tally: Tally, scale: Scale, span: Histogram, points
     }
     thresholds, at = np.array(sorted(places)), tally.counts(np.array([places[t] for t in sorted(places)]))
     values: dict[str, Array] = {}
-    priced = {metric.name: metric for metric in setting.positive_class_metrics(None)}
-    for metric in (priced.get(own.name, own) for own in in_table(In.EXPLORER, "binary")):
+    exact = {metric.name: metric for metric in setting.positive_class_metrics(None)}
+    for metric in (exact.get(own.name, own) for own in in_table(In.EXPLORER, "binary")):
         if not metric.formula or "binary" not in metric.tasks:
             continue
         values[metric.name] = (
             metric.formula(at) if metric.kind == "class" else metric.formula(at.both_classes())[:, 0]
         )
+    if setting.costs and not setting.costs.fixed:
+        priced, cost = setting.costs.over_thresholds(model.sample, tally)
+        values["expected_cost"] = cost(priced.counts(np.array([places[t] for t in thresholds.tolist()])))
     tn, fp, fn, tp = map(setting.amounts, at)
     found = Sweep(thresholds=thresholds.tolist(), tn=tn, fp=fp, fn=fn, tp=tp, metrics={})
     if scale.calibrated:

@@ -31,7 +31,9 @@ def _chart(view: View, model: ModelResults, found: Map) -> Chart:
         for k, name in enumerate(view.names.values())
         for own in _class(found, k, name if k < _NAMED else "", styles[k])
     ]
-    levels = [entry["threshold"] or 0 for entry in model["thresholds"][: len(DASHES)]]
+    levels = [
+        entry["threshold"] for entry in model["thresholds"][: len(DASHES)] if entry["threshold"] is not None
+    ]
     series += [
         Series([], [], f"Threshold {w.threshold(level)}", INK, dashes, width=1.4)
         for level, dashes in zip(levels, DASHES)

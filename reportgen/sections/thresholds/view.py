@@ -35,7 +35,8 @@ def show(view: View) -> Thresholds | None:
         f"The other sections use {w.named(model['name']) if view.several else 'the model'}’s own predicted "
         "labels. "
         "Here its scores are cut at each threshold instead."
-        for model in filter(view.own_labels, models)
+        for model in models
+        if model["own_labels"]
     ]
     if any(entry.get("tuned_on") == "training" for model in models for entry in model["thresholds"]):
         notes.append(
@@ -49,7 +50,7 @@ def show(view: View) -> Thresholds | None:
             "part in "
             "that, so their figures may land on either side of the target."
         )
-    several = [model for model in swept if len(model["thresholds"]) > 1 or view.own_labels(model)]
+    several = [model for model in swept if len(model["thresholds"]) > 1 or model["own_labels"]]
     return Thresholds(
         lead=view.lead(_lead, swept) if view.binary else view.lead(_multilabel_lead, models),
         charts=[
@@ -81,11 +82,7 @@ def catches(view: View, holder: Measurement) -> str:
 
 def _multilabel_lead(view: View, model: ModelResults) -> str:
     first = model["thresholds"][0]
-    at = (
-        "With each label’s own threshold"
-        if first["threshold"] is None
-        else f"At threshold {w.threshold(first['threshold'])}"
-    )
+    at = w.capital(view.at(first))
     return (
         f"{at} {view.subject} has a micro F1 of {w.with_interval('f1_micro', first['metrics']['f1_micro'])}."
     )
@@ -93,7 +90,7 @@ def _multilabel_lead(view: View, model: ModelResults) -> str:
 
 def _lead(view: View, model: SweptModel) -> str:
     first, *others = model["thresholds"]
-    start = f"At threshold {w.threshold(first['threshold'] or 0)} {view.subject}"
+    start = f"{w.capital(view.at(first))} {view.subject}"
     other = others[0] if others else model.get("best_thresholds", {}).get("f1")
     if other is None or np.allclose(other["confusion"], first["confusion"], rtol=1e-9, atol=0):
         peak = (
@@ -106,11 +103,13 @@ def _lead(view: View, model: SweptModel) -> str:
         alarms = "{} from {} to {}".format(
             "rise" if other_fp > fp else "fall", *w.apart(fp, other_fp, w.count)
         )
-    where = w.threshold(other["threshold"] or 0) + (
-        "" if others else f", where F1 peaks on these {view.row_plural},"
+    where = (
+        view.at(others[0])
+        if others
+        else f"at {w.threshold(other['threshold'] or 0)}, where F1 peaks on these {view.row_plural},"
     )
     return (
-        f"{start} misses {w.count(fn)} of {view.mass(fn + tp, view.pos)}; at {where} it misses "
+        f"{start} misses {w.count(fn)} of {view.mass(fn + tp, view.pos)}; {where} it misses "
         f"{w.count(other_fn)}, and false alarms {alarms}."
     )
 

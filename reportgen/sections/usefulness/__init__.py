@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from reportgen.checks import Check, Side
-from reportgen.results import DifferenceData, Metrics, ModelResults, Number
+from reportgen.results import DifferenceData, EstimateData, Metrics, ModelResults, Number
 from reportgen.sections.thresholds import SweptModel
 
 
@@ -25,6 +25,40 @@ class Transported(TypedDict):
 
 
 class TransportedModel(ModelResults, Transported): ...
+class Saving(TypedDict):
+    saved: EstimateData  # over all evaluated rows, against the cheapest constant answer
+
+
+class SavingModel(ModelResults, Saving): ...
+
+
+class AcceptanceCurve(TypedDict):
+    coverage: list[float]
+    accuracy: list[float]
+    low: list[Number]
+    high: list[Number]
+
+
+class Accepting(TypedDict):
+    acceptance: AcceptanceCurve
+
+
+class AcceptingModel(ModelResults, Accepting): ...
+
+
+class Accepted(TypedDict):
+    target: float
+    threshold: float | None  # the least confidence that is accepted; None where none reaches the target
+    tuned_on: str
+    referred: int  # rows that go to people
+    metrics: Metrics
+
+
+class Accepts(TypedDict):
+    accept: Accepted
+
+
+class AcceptedModel(AcceptingModel, Accepts): ...
 
 
 class Worth(NamedTuple):

@@ -14,7 +14,7 @@ from reportgen.stats.arrays import ratio
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.tally import Tally
 
-from . import COSTLIER, Gains, Worth, prevalence
+from . import COSTLIER, Gains, Saving, Worth, accepting, prevalence
 
 
 def measure(review: Review) -> None:
@@ -22,8 +22,12 @@ def measure(review: Review) -> None:
     for model in review.models:
         if review.words.binary and (tally := model.scores.tally) and tally.both_classes:
             model.record(_gains(tally))
-        if review.words.binary:
-            review.answer(COSTLIER, model, _costlier(review, _worth(review, model)))
+        if not review.words.multilabel:
+            worth = _worth(review, model)
+            review.answer(COSTLIER, model, _costlier(review, worth))
+            if worth and review.config.costs:
+                model.record(_saving(review, worth))
+        accepting.measure(review, model)
 
 
 def _gains(tally: Tally) -> Gains:
@@ -45,6 +49,12 @@ def _worth(review: Review, model: ReviewedModel) -> Worth | None:
     return Worth(name, side, data, model.classes[int(answer.argmax())], round(own.value - gap.value, 14))
 
 
+def _saving(review: Review, worth: Worth) -> Saving:
+    total, gap = review.predictions.design.total * review.setting.weight_unit, worth.gap
+    value, low, high = (None if end is None else 0.0 - total * end for end in (gap["difference"], gap["high"], gap["low"]))
+    return Saving(saved={"value": value, "low": low, "high": high, "method": gap["method"]})
+
+
 def _costlier(review: Review, worth: Worth | None) -> Answer[Worth | None]:
     if not (worth and review.config.costs):
         return not_checked("Give costs.", worth)
@@ -57,5 +67,5 @@ def _costlier(review: Review, worth: Worth | None) -> Answer[Worth | None]:
         "alarm" if (worth.gap["p"] or 1) <= ALPHA else "note",
         f"Its mistakes cost {own} per {review.words.row}, more than the {constant} of always answering "
         f"{review.words.name(worth.answer)}.",
-        "Move the threshold to where the cost is lowest, or do without the model.",
+        "Move the threshold to where the cost is lowest, or do without the model." if review.words.binary else "Choose each answer by its expected cost, or do without the model.",
     )

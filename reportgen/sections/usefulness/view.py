@@ -1,145 +1,142 @@
-"""Whether acting on the model pays."""
+"""Whether acting on the model pays: against a constant answer, within a budget, and with people behind it."""
 
-import numpy as np
+from collections.abc import Iterator
 
 from reportgen import wording as w
 from reportgen.checks import Side
-from reportgen.render.chart import Axis, Chart, Series, look, reference
+from reportgen.render import table as t
+from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import Shown, View
-from reportgen.results import ModelResults
+from reportgen.results import EstimateData, ModelResults, ThresholdResults
 from reportgen.sections.thresholds import SweptModel
-from reportgen.sections.thresholds.charts import cut_marks, score_axis
+from reportgen.stats.metric import In
 
-from . import COSTLIER, GainModel, Worth, prevalence_view
+from . import COSTLIER, AcceptedModel, AcceptingModel, GainModel, SavingModel, Worth, prevalence_view
+from .charts import acceptance_curve, cost_curve, decision_curve, gain_curve
 
 _ANSWERS = {Side.ABOVE: "it is", Side.BELOW: "it is not", Side.UNSURE: "this test set cannot tell"}
+_TUNED_ON = {
+    "evaluated": "The cut of what is accepted was tuned on these {rows}, and the intervals allow for that.",
+    "reference": "The cut of what is accepted was tuned on the reference, so here it may miss its target.",
+    "training": "The cut of what is accepted was tuned on the training {rows}, so here it may miss its target.",
+}
 
 
 def show(view: View) -> Shown | None:
-    ranked = view.having(GainModel)
-    models = [m for m in view.models if view.binary and _lead(view, m)]
-    if not models:
+    if not (models := [model for model in view.models if _lead(view, model)]):
         return None
+    ranked, accepting = view.having(GainModel), view.having(AcceptingModel)
     probabilities = [model for model in ranked if "treat_all" in model["sweep"]]
-    charts = [_decision_curve(view, probabilities)] if probabilities else []
-    charts += [_cost(view, model) for model in view.having(SweptModel) if view.results["costs"]]
-    charts += [_gain(view, ranked)] if ranked else []
-    return Shown(lead=view.lead(_lead, models), charts=charts, tables=prevalence_view.tables(view))
+    charts = [decision_curve(view, probabilities)] if probabilities else []
+    charts += [cost_curve(view, model) for model in view.having(SweptModel) if view.results["costs"]]
+    charts += [gain_curve(view, ranked)] if ranked else []
+    charts += [acceptance_curve(view, accepting)] if accepting else []
+    tunings = dict.fromkeys(model["accept"]["tuned_on"] for model in view.having(AcceptedModel))
+    return Shown(
+        lead=view.lead(_lead, models),
+        charts=charts,
+        tables=[*prevalence_view.tables(view), *_budgets(view), *_accepted(view)],
+        notes=[_TUNED_ON[tuned_on].format(rows=view.row_plural) for tuned_on in tunings],
+    )
 
 
 def _lead(view: View, model: ModelResults) -> str:
-    sentences = [_worth(view, model, worth)] if (worth := view.evidence(COSTLIER, model)) else []
-    for ranked in view.having(GainModel):
-        if ranked is model:
-            sentences.append(
-                f"The top-ranked tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of "
-                f"those that are {view.pos}."
-            )
-    return " ".join(sentences + prevalence_view.sentences(view, model))
+    """What the config asks for comes first. Unasked, one sentence says what the scores would allow."""
+    worth = None if view.multilabel else view.evidence(COSTLIER, model)
+    budgets = [_budget(view, entry) for entry in model["thresholds"] if "top" in entry.get("rule", {})][:1]
+    accepted, ranked, accepting = (view.as_kind(model, AcceptedModel), view.as_kind(model, GainModel), view.as_kind(model, AcceptingModel))
+    sentences = [_accepts(view, accepted)] if accepted else []
+    sentences += budgets + prevalence_view.sentences(view, model)
+    if worth and (view.results["costs"] or not budgets):
+        sentences.append(_worth(view, model, worth))
+    if ranked and not budgets:
+        sentences.append(
+            f"The top-ranked tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of those that are {view.pos}."
+        )
+    if accepting and not accepted:
+        curve = accepting["acceptance"]
+        share, accuracy = next(point for point in zip(curve["coverage"], curve["accuracy"]) if point[0] >= 0.499)
+        surest, overall = w.apart(accuracy, curve["accuracy"][-1], w.percent)
+        sentences.append(
+            f"Its most confident {w.percent(share, 0)} of answers are right {surest} of the time, against {overall} for all."
+            if share < 1
+            else "Its confidence is the same on most answers, so it cannot say which to send to people."
+        )
+    return " ".join(sentences)
 
 
 def _worth(view: View, model: ModelResults, worth: Worth) -> str:
     name, own = worth.metric, model["metrics"][worth.metric]
-    where = (
-        "At these costs" if view.results["costs"] else f"At threshold {w.threshold(model['threshold'] or 0)}"
-    )
-    if (flagged := model["metrics"]["alert_rate"]["value"]) in (0, 1):
+    where = "At these costs" if view.results["costs"] else w.capital(view.at(model["thresholds"][0]))
+    if view.binary and (flagged := model["metrics"]["alert_rate"]["value"]) in (0, 1):
         return (
             f"{where} {view.subject} flags {'every' if flagged else 'no'} {view.row}, so it does no better "
             "than a constant answer."
         )
     figure, constant = w.against(name, own, worth.constant)
+    start = (
+        f"Is acting on it worth it? {where} {_ANSWERS[worth.side]}: {w.lower(name)} is {figure} per {view.row}, "
+        f"against {constant} for always answering {view.name(worth.answer)}"
+    )
+    if not (saving := view.as_kind(model, SavingModel)):
+        return f"{start}, a difference of {w.change_with_interval(name, worth.gap)}."
+    rows = f"these {view.row_plural}, by their weights," if view.weighted else f"these {view.rows(view.results['rows'])}"
+    return f"{start}. Over {rows} that {_money(saving['saved'])}."
+
+
+def _money(saved: EstimateData) -> str:
+    """Such as: saves 1,324 (1,180 to 1,468)."""
+    value, low, high = saved["value"] or 0, saved.get("low"), saved.get("high")
+    sign = 1 if value >= 0 else -1
+    digits = 0 if abs(value) >= 10 else 2
+    text = f"{'saves' if sign > 0 else 'loses'} {w.decimal(abs(value), digits, ())}"
+    if low is None or high is None:
+        return text
+    return "{} ({} to {})".format(text, *(w.decimal(end, digits, ()) for end in sorted([sign * low, sign * high])))
+
+
+def _budget(view: View, entry: ThresholdResults) -> str:
+    metrics = entry["metrics"]
+    caught = f"{w.with_interval('recall', metrics['recall'])} of the {view.pos} {view.row_plural}"
+    if "amount_recall" in metrics:
+        caught += f", and {w.with_interval('amount_recall', metrics['amount_recall'])} of their amount"
+    if metrics["recall"]["value"] is None:
+        caught = f"nothing, since no {view.row} is {view.pos}"
+    return f"{w.capital(view.at(entry))} {view.subject} catches {caught}."
+
+
+def _budgets(view: View) -> Iterator[Table]:
+    names, rows = view.metrics_in(In.BUDGETS), []
+    for model in view.models:
+        for entry in (entry for entry in model["thresholds"] if "top" in entry.get("rule", {})):
+            (_, fp), (_, tp) = entry["confusion"]
+            cells = [Cell(view.threshold_name(entry)), *view.model_cell(model), t.count(fp + tp), t.count(tp)]
+            rows.append(Row([*cells, *(t.estimate(name, entry["metrics"][name]) for name in names)]))
+    if rows:
+        amounts = ("Weighted alerts", "Weighted events caught") if view.weighted else ("Alerts", "Events caught")
+        columns = [Cell("Budget"), *view.model_heading(), *t.headings(*amounts), *map(t.metric_heading, names)]
+        yield Table(f"Alert budgets; {view.row_plural} tied at the cut are left out", columns, rows)
+
+
+def _accepts(view: View, model: AcceptedModel) -> str:
+    accept = model["accept"]
+    coverage, accuracy = accept["metrics"]["coverage"], accept["metrics"]["accuracy"]
+    if not coverage["value"]:
+        return f"No share of its answers reaches {100 * accept['target']:g}% accuracy, so all go to people."
+    people = f"{view.rows(accept['referred'])} {'goes' if accept['referred'] == 1 else 'go'}" if accept["referred"] else "none goes"
     return (
-        f"Is acting on it worth it? {where} {_ANSWERS[worth.side]}: {w.lower(name)} is {figure} per "
-        f"{view.row}, against "
-        f"{constant} for always answering {view.name(worth.answer)}, a difference of "
-        f"{w.change_with_interval(name, worth.gap)}."
+        f"Accept {w.value('coverage', coverage)} of its answers at {w.with_interval('accuracy', accuracy)} accuracy; "
+        f"{people} to people."
     )
 
 
-def _decision_curve(view: View, models: list[GainModel]) -> Chart:
-    first, top = models[0], view.results["data"]["class_shares"][view.results["classes"][1]]
-    series = [
-        Series(
-            m["sweep"]["thresholds"],
-            m["sweep"]["metrics"]["net_benefit"],
-            m["name"] if view.several else "The model",
-            **look(view.number(m)),
-        )
-        for m in models
-    ]
-    x, at = score_axis(first, "Threshold"), first["thresholds"][0]
-    series += [
-        reference(first["sweep"]["thresholds"], first["sweep"]["treat_all"], "Treat all (flag every row)"),
-        reference([x.low, x.high], [0, 0], "Treat none", ()),
-    ]
-    return Chart(
-        name="decision-curve",
-        title="Decision curve",
-        x=x,
-        y=Axis(f"Net benefit per {view.row}", -top / 4, top * 1.05),
-        caption="Acting on the model pays at thresholds where its line is above both grey ones. A "
-        "threshold of 0.2 says that one find is worth four false alarms.",
-        alt=f"Decision curve. At threshold {w.threshold(at['threshold'] or 0)} net benefit is "
-        f"{w.value('net_benefit', at['metrics']['net_benefit'])}.",
-        series=series,
-        marks=[] if view.several else cut_marks(first),
-    )
-
-
-def _cost(view: View, model: SweptModel) -> Chart:
-    thresholds, costs = (
-        model["sweep"]["thresholds"],
-        [cost or 0.0 for cost in model["sweep"]["metrics"]["expected_cost"]],
-    )
-    cheapest, x = int(np.argmin(costs)), score_axis(model, "Threshold")
-    flat = view.results["baseline"]["lowest_cost"]
-    top = min(max(*costs, flat), 3 * max(flat, costs[cheapest]) or np.inf) * 1.1 or 1
-    name, title = view.own(model, "cost", "Cost against the threshold")
-    series = [
-        Series(thresholds, costs, "Expected cost", **look(view.number(model))),
-        reference([x.low, x.high], [flat] * 2, "The cheaper of flagging none and flagging all"),
-    ]
-    lowest = (
-        f"{w.value('expected_cost', costs[cheapest])} per {view.row}, near "
-        f"{w.threshold(thresholds[cheapest])}"
-    )
-    return Chart(
-        name=name,
-        title=title,
-        x=x,
-        y=Axis(f"Expected cost per {view.row}", 0, top),
-        caption=f"On these {view.row_plural} the cost is lowest at {lowest}. The flatter the valley, "
-        "the less "
-        "the exact "
-        "threshold matters.",
-        alt=f"Line chart of cost, lowest at {lowest}.",
-        series=series,
-        marks=cut_marks(model),
-    )
-
-
-def _gain(view: View, models: list[GainModel]) -> Chart:
-    shares, prevalence = (
-        np.linspace(0, 1, 101),
-        view.results["data"]["class_shares"][view.results["classes"][1]],
-    )
-    series = [
-        Series(shares, m["gain"], m["name"] if view.several else "The model", **look(view.number(m)))
-        for m in models
-    ]
-    series += [
-        reference([0, prevalence, 1], [0, 1, 1], "Perfect", (1, 2)),
-        reference([0, 1], [0, 1], "Chance"),
-    ]
-    found = "; ".join(f"{m['name']} {w.percent(m['gain'][10])}" for m in models)
-    return Chart(
-        name="gain",
-        title="Cumulative gain",
-        x=Axis("Share of rows, the top-ranked first", kind="percent"),
-        y=Axis("Share of positives found", kind="percent"),
-        caption=f"If only so many rows can be followed up, this is how many of the {view.pos} rows are "
-        "among them. The steeper the start, the less of the list needs working through.",
-        alt=f"Cumulative gain curve. Found in the top tenth: {found}.",
-        series=series,
-    )
+def _accepted(view: View) -> Iterator[Table]:
+    rows = []
+    for model in view.having(AcceptedModel):
+        accept = model["accept"]
+        cut = "–" if accept["threshold"] is None else w.threshold(accept["threshold"])
+        figures = [t.estimate(name, own) for name, own in accept["metrics"].items()]
+        rows.append(Row([Cell(f"{100 * accept['target']:g}%"), *view.model_cell(model), Cell(cut), *figures, t.count(accept["referred"])]))
+    if rows:
+        columns = [Cell("Target"), *view.model_heading(), *t.headings("Least confidence", "Share accepted", "Their accuracy", "To people")]
+        yield Table("Accepting the most confident answers", columns, rows)
