@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
-from reportgen.evaluation.costs import Prices
 from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.baseline import Baseline
+from reportgen.evaluation.costs import Prices
 from reportgen.evaluation.measures import Decisions, Scores, Setting
 from reportgen.evaluation.thresholds import Point
 from reportgen.predictions import Output, Sample

@@ -68,7 +68,7 @@ class Prices:
         )
 
     def estimates(self, sample: Sample, predicted: Array) -> Estimates:
-        """The mean of the rows' own costs and, where a miss costs an amount, the share of it that is caught."""
+        """The mean of the rows' own costs and, where a miss costs an amount, the share of it caught."""
         costs, design = self._of_rows(sample, predicted), sample.design
         if np.isnan(costs).any():
             return {"expected_cost": Estimate(np.nan, reason=_NO_AMOUNT)}
@@ -90,7 +90,7 @@ class Prices:
         return np.asarray(found)
 
     def over_thresholds(self, sample: Sample, tally: Tally) -> tuple[Tally, Formula]:
-        """A tally with the same places as this one, and the formula of its counts that gives the mean cost."""
+        """A tally with the same places as this one, and the formula of its counts for the mean cost."""
         if fixed := self.fixed:
             return tally, partial(counts.expected_cost, false_positive=fixed[0], false_negative=fixed[1])
         design, right = sample.design, self._of_rows(sample, sample.truth)

@@ -51,7 +51,10 @@ def _at_threshold(model: Assessment, at: int, classes: list[str]) -> ThresholdRe
     if point.rule:
         found["rule"] = point.rule.written
     if point.tuned_on:  # rows that had no part in the tuning need no cross-fitting
-        found["tuned_on"], found["cross_fitted"] = point.tuned_on, measured.get("cross_fitted", measured["metrics"])
+        found["tuned_on"], found["cross_fitted"] = (
+            point.tuned_on,
+            measured.get("cross_fitted", measured["metrics"]),
+        )
     if point.by_label:
         found["by_label"] = dict(zip(classes, point.by_label))
     elif point.rule and point.threshold is not None:

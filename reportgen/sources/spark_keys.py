@@ -12,7 +12,9 @@ from reportgen.errors import ReportgenError
 TAKEN: dict[type[Section], str] = {
     Config: """title description dataset model models split cross_validation thresholds costs slices
         previous min_slice_rows gates card confidence_level seed headline omit""",
-    Dataset: "path target positive classes ordered unit names count id missing ignore tags columns encoding sheet",
+    Dataset: (
+        "path target positive classes ordered unit names count id missing ignore tags columns encoding sheet"
+    ),
     Model: "name prediction score scale thresholds labels invalid",
     Split: "column test",
     CrossValidation: "fold",

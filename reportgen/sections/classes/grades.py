@@ -24,7 +24,8 @@ def lead(view: View, model: GradedModel) -> str:
         Side.UNSURE: f"It shows no sure lean: {high} are graded too high, and {low} too low.",
     }[Side.of_difference(model["lean"], view.alpha)]
     return (
-        f"{w.capital(view.subject)} is {w.value('mae', metrics['mae'])} grades off on average, and within one grade on "
+        f"{w.capital(view.subject)} is {w.value('mae', metrics['mae'])} grades off on average, and within "
+        "one grade on "
         f"{w.value('within_one', metrics['within_one'])} of the {view.row_plural}. {lean}"
     )
 

@@ -81,7 +81,8 @@ def _never_predicted(words: Vocabulary, model: ReviewedModel) -> Answer[list[str
         never,
         "note",
         text,
-        f"Evaluate on {words.times_as_many(max(FEW_EVENTS / min(sizes[k] for k in unranked), 2))}, as this may be chance.",
+        f"Evaluate on {words.times_as_many(max(FEW_EVENTS / min(sizes[k] for k in unranked), 2))}, as this "
+        "may be chance.",
     )
 
 

@@ -52,7 +52,9 @@ def _alone(view: View, model: ModelResults) -> str:
         sentences.append(f"That costs more than always answering {view.name(worth.evidence.answer)}.")
     if partial := view.as_kind(model, UnansweredModel):
         own, whole = w.against("accuracy", model["metrics"]["accuracy"], partial["accuracy_with_unanswered"])
-        sentences.append(f"Accuracy is {own}, or {whole} if the {view.row_plural} that it did not answer count as wrong.")
+        sentences.append(
+            f"Accuracy is {own}, or {whole} if the {view.row_plural} that it did not answer count as wrong."
+        )
     return " ".join(filter(None, [*sentences, _decay(view, model)]))
 
 

@@ -25,6 +25,8 @@ class Transported(TypedDict):
 
 
 class TransportedModel(ModelResults, Transported): ...
+
+
 class Saving(TypedDict):
     saved: EstimateData  # over all evaluated rows, against the cheapest constant answer
 

@@ -1,7 +1,7 @@
 """Accepting the most confident answers, and sending the rest to people.
 
-That is a two-class task of its own: the confidence is the score, and a right answer is the event. The accuracy
-of those accepted is then its precision, and the share accepted its alert rate, so a threshold rule tunes the cut.
+That is a two-class task of its own: the confidence is the score, and a right answer is the event. The
+accuracy of those accepted is its precision and their share its alert rate, so a threshold rule tunes the cut.
 """
 
 from dataclasses import replace

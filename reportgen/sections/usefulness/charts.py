@@ -34,7 +34,10 @@ def decision_curve(view: View, models: list[GainModel]) -> Chart:
         y=Axis(f"Net benefit per {view.row}", -top / 4, top * 1.05),
         caption="Acting on the model pays at thresholds where its line is above both grey ones. A "
         "threshold of 0.2 says that one find is worth four false alarms.",
-        alt=f"Decision curve. {w.capital(view.at(at))} net benefit is {w.value('net_benefit', at['metrics'].get('net_benefit'))}.",
+        alt=(
+            f"Decision curve. {w.capital(view.at(at))} net benefit is "
+            f"{w.value('net_benefit', at['metrics'].get('net_benefit'))}."
+        ),
         series=series,
         marks=[] if view.several else cut_marks(first),
     )
@@ -139,7 +142,8 @@ def acceptance_curve(view: View, models: list[AcceptingModel]) -> Chart:
         title="Accuracy against the share accepted",
         x=Axis("Share accepted, most confident first", kind="percent"),
         y=Axis("Accuracy of those accepted", max(lowest - max((1 - lowest) / 4, 0.01), 0), 1, "percent"),
-        caption="The fewer answers are accepted, the more go to people. A curve that does not rise to the left "
+        caption="The fewer answers are accepted, the more go to people. A curve that does not rise to "
+        "the left "
         "belongs to a model whose confidence says nothing.",
         alt=f"Line chart. Accuracy is {w.percent(first['accuracy'][0])} on the most confident "
         f"{w.percent(first['coverage'][0])}, and {w.percent(first['accuracy'][-1])} on all.",

@@ -51,7 +51,9 @@ def _worth(review: Review, model: ReviewedModel) -> Worth | None:
 
 def _saving(review: Review, worth: Worth) -> Saving:
     total, gap = review.predictions.design.total * review.setting.weight_unit, worth.gap
-    value, low, high = (None if end is None else 0.0 - total * end for end in (gap["difference"], gap["high"], gap["low"]))
+    value, low, high = (
+        None if end is None else 0.0 - total * end for end in (gap["difference"], gap["high"], gap["low"])
+    )
     return Saving(saved={"value": value, "low": low, "high": high, "method": gap["method"]})
 
 
@@ -67,5 +69,7 @@ def _costlier(review: Review, worth: Worth | None) -> Answer[Worth | None]:
         "alarm" if (worth.gap["p"] or 1) <= ALPHA else "note",
         f"Its mistakes cost {own} per {review.words.row}, more than the {constant} of always answering "
         f"{review.words.name(worth.answer)}.",
-        "Move the threshold to where the cost is lowest, or do without the model." if review.words.binary else "Choose each answer by its expected cost, or do without the model.",
+        "Move the threshold to where the cost is lowest, or do without the model."
+        if review.words.binary
+        else "Choose each answer by its expected cost, or do without the model.",
     )

@@ -18,7 +18,9 @@ _ANSWERS = {Side.ABOVE: "it is", Side.BELOW: "it is not", Side.UNSURE: "this tes
 _TUNED_ON = {
     "evaluated": "The cut of what is accepted was tuned on these {rows}, and the intervals allow for that.",
     "reference": "The cut of what is accepted was tuned on the reference, so here it may miss its target.",
-    "training": "The cut of what is accepted was tuned on the training {rows}, so here it may miss its target.",
+    "training": (
+        "The cut of what is accepted was tuned on the training {rows}, so here it may miss its target."
+    ),
 }
 
 
@@ -44,21 +46,29 @@ def _lead(view: View, model: ModelResults) -> str:
     """What the config asks for comes first. Unasked, one sentence says what the scores would allow."""
     worth = None if view.multilabel else view.evidence(COSTLIER, model)
     budgets = [_budget(view, entry) for entry in model["thresholds"] if "top" in entry.get("rule", {})][:1]
-    accepted, ranked, accepting = (view.as_kind(model, AcceptedModel), view.as_kind(model, GainModel), view.as_kind(model, AcceptingModel))
+    accepted, ranked, accepting = (
+        view.as_kind(model, AcceptedModel),
+        view.as_kind(model, GainModel),
+        view.as_kind(model, AcceptingModel),
+    )
     sentences = [_accepts(view, accepted)] if accepted else []
     sentences += budgets + prevalence_view.sentences(view, model)
     if worth and (view.results["costs"] or not budgets):
         sentences.append(_worth(view, model, worth))
     if ranked and not budgets:
         sentences.append(
-            f"The top-ranked tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of those that are {view.pos}."
+            f"The top-ranked tenth of the {view.row_plural} holds {w.percent(ranked['gain'][10])} of those "
+            f"that are {view.pos}."
         )
     if accepting and not accepted:
         curve = accepting["acceptance"]
-        share, accuracy = next(point for point in zip(curve["coverage"], curve["accuracy"]) if point[0] >= 0.499)
+        share, accuracy = next(
+            point for point in zip(curve["coverage"], curve["accuracy"]) if point[0] >= 0.499
+        )
         surest, overall = w.apart(accuracy, curve["accuracy"][-1], w.percent)
         sentences.append(
-            f"Its most confident {w.percent(share, 0)} of answers are right {surest} of the time, against {overall} for all."
+            f"Its most confident {w.percent(share, 0)} of answers are right {surest} of the time, against "
+            f"{overall} for all."
             if share < 1
             else "Its confidence is the same on most answers, so it cannot say which to send to people."
         )
@@ -75,12 +85,17 @@ def _worth(view: View, model: ModelResults, worth: Worth) -> str:
         )
     figure, constant = w.against(name, own, worth.constant)
     start = (
-        f"Is acting on it worth it? {where} {_ANSWERS[worth.side]}: {w.lower(name)} is {figure} per {view.row}, "
+        f"Is acting on it worth it? {where} {_ANSWERS[worth.side]}: {w.lower(name)} is {figure} per "
+        f"{view.row}, "
         f"against {constant} for always answering {view.name(worth.answer)}"
     )
     if not (saving := view.as_kind(model, SavingModel)):
         return f"{start}, a difference of {w.change_with_interval(name, worth.gap)}."
-    rows = f"these {view.row_plural}, by their weights," if view.weighted else f"these {view.rows(view.results['rows'])}"
+    rows = (
+        f"these {view.row_plural}, by their weights,"
+        if view.weighted
+        else f"these {view.rows(view.results['rows'])}"
+    )
     return f"{start}. Over {rows} that {_money(saving['saved'])}."
 
 
@@ -92,7 +107,9 @@ def _money(saved: EstimateData) -> str:
     text = f"{'saves' if sign > 0 else 'loses'} {w.decimal(abs(value), digits, ())}"
     if low is None or high is None:
         return text
-    return "{} ({} to {})".format(text, *(w.decimal(end, digits, ()) for end in sorted([sign * low, sign * high])))
+    return "{} ({} to {})".format(
+        text, *(w.decimal(end, digits, ()) for end in sorted([sign * low, sign * high]))
+    )
 
 
 def _budget(view: View, entry: ThresholdResults) -> str:
@@ -113,8 +130,15 @@ def _budgets(view: View) -> Iterator[Table]:
             cells = [Cell(view.threshold_name(entry)), *view.model_cell(model), t.count(fp + tp), t.count(tp)]
             rows.append(Row([*cells, *(t.estimate(name, entry["metrics"][name]) for name in names)]))
     if rows:
-        amounts = ("Weighted alerts", "Weighted events caught") if view.weighted else ("Alerts", "Events caught")
-        columns = [Cell("Budget"), *view.model_heading(), *t.headings(*amounts), *map(t.metric_heading, names)]
+        amounts = (
+            ("Weighted alerts", "Weighted events caught") if view.weighted else ("Alerts", "Events caught")
+        )
+        columns = [
+            Cell("Budget"),
+            *view.model_heading(),
+            *t.headings(*amounts),
+            *map(t.metric_heading, names),
+        ]
         yield Table(f"Alert budgets; {view.row_plural} tied at the cut are left out", columns, rows)
 
 
@@ -123,9 +147,14 @@ def _accepts(view: View, model: AcceptedModel) -> str:
     coverage, accuracy = accept["metrics"]["coverage"], accept["metrics"]["accuracy"]
     if not coverage["value"]:
         return f"No share of its answers reaches {100 * accept['target']:g}% accuracy, so all go to people."
-    people = f"{view.rows(accept['referred'])} {'goes' if accept['referred'] == 1 else 'go'}" if accept["referred"] else "none goes"
+    people = (
+        f"{view.rows(accept['referred'])} {'goes' if accept['referred'] == 1 else 'go'}"
+        if accept["referred"]
+        else "none goes"
+    )
     return (
-        f"Accept {w.value('coverage', coverage)} of its answers at {w.with_interval('accuracy', accuracy)} accuracy; "
+        f"Accept {w.value('coverage', coverage)} of its answers at {w.with_interval('accuracy', accuracy)} "
+        "accuracy; "
         f"{people} to people."
     )
 
@@ -136,7 +165,21 @@ def _accepted(view: View) -> Iterator[Table]:
         accept = model["accept"]
         cut = "–" if accept["threshold"] is None else w.threshold(accept["threshold"])
         figures = [t.estimate(name, own) for name, own in accept["metrics"].items()]
-        rows.append(Row([Cell(f"{100 * accept['target']:g}%"), *view.model_cell(model), Cell(cut), *figures, t.count(accept["referred"])]))
+        rows.append(
+            Row(
+                [
+                    Cell(f"{100 * accept['target']:g}%"),
+                    *view.model_cell(model),
+                    Cell(cut),
+                    *figures,
+                    t.count(accept["referred"]),
+                ]
+            )
+        )
     if rows:
-        columns = [Cell("Target"), *view.model_heading(), *t.headings("Least confidence", "Share accepted", "Their accuracy", "To people")]
+        columns = [
+            Cell("Target"),
+            *view.model_heading(),
+            *t.headings("Least confidence", "Share accepted", "Their accuracy", "To people"),
+        ]
         yield Table("Accepting the most confident answers", columns, rows)
