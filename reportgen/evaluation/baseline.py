@@ -179,7 +179,7 @@ def _as_cells(model: Assessment, at: int) -> Assessment | None:
     """Two classes' independent rows as the four cells of their matrix, which pair with a constant answer
     as the rows would, in no time."""
     design, outcomes = model.sample.design, model.decisions(at).outcomes
-    if model.scores.setting.task != "binary" or design.group is not None:
+    if model.scores.setting.task != "binary" or design.group is not None or model.scores.setting.invalid:
         return None
     fixed = costs if (costs := model.scores.setting.costs) and costs.fixed else None
     cells = np.flatnonzero(outcomes.counts[:, 1])

@@ -35,6 +35,7 @@ class Setting:
     costs: Prices | None
     weight_unit: float
     ordered: bool = False  # whether the classes are grades
+    invalid: bool = False  # whether an answer may be invalid, which is -1
 
     def positive_class_metrics(self, probability_threshold: float | None) -> list[Metric]:
         metrics = catalogue.formulas("class", "binary")
@@ -117,7 +118,9 @@ class Decisions:
             overall |= self.outcomes.per_class(
                 setting.positive_class_metrics(self._probability_threshold), only=1
             )[0]
-        if setting.costs and not setting.costs.fixed:
+        if setting.invalid:
+            overall["invalid_rate"] = many_classes.proportion(self.predicted < 0, sample.design)
+        if setting.costs and (setting.invalid or not setting.costs.fixed):
             overall |= setting.costs.estimates(sample, self.predicted)
         if setting.ordered:
             overall |= grade_estimates(sample.truth, self.predicted, setting.classes, sample.design)

@@ -101,6 +101,7 @@ class Review:
             Prices.of(config, given),
             given.weight_unit,
             _ordered(config, given),
+            any(run.invalid_allowed for run in given.models),
         )
         self.baseline = Baseline(self.setting, self.predictions.sample(self.predictions.models[0]))
         self.slicings: dict[str, Partition] = partitions.slicings(config, self.predictions)

@@ -23,7 +23,7 @@ CONFIG, INPUT, MODELS = (
 SECTIONS = {"dataset": "Dataset", "model": "Model", "split": "Split", "cross_validation": "CrossValidation"}
 SECTIONS |= {"thresholds": "Rule", "costs": "Costs", "slices": "Slice", "gates": "Gate", "card": "Card"}
 SECTIONS |= {"time": "Time", "reference": "Reference", "A cost by amount": "Amount"}
-SECTIONS |= {"fairness": "Fairness", "examples": "Examples"}
+SECTIONS |= {"fairness": "Fairness", "examples": "Examples", "accept": "Accept"}
 
 
 def sections(page):

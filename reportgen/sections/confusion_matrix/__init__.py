@@ -17,6 +17,13 @@ class Confusions(TypedDict):
     top_confusions: list[ConfusedPair]
 
 
+class Invalid(TypedDict):
+    invalid: list[float]  # by true class
+
+
+class InvalidModel(ModelResults, Invalid): ...
+
+
 class ConfusedModel(ModelResults, Confusions): ...
 
 

@@ -8,7 +8,7 @@ from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.stats.confusion import Confusion
 from reportgen.vocabulary import Vocabulary
 
-from . import NEVER_PREDICTED, UNKNOWN_ANSWERS, ConfusedPair, Confusions
+from . import NEVER_PREDICTED, UNKNOWN_ANSWERS, ConfusedPair, Confusions, Invalid
 
 _CONFUSIONS = 20  # the most-confused pairs that are listed
 _LOST = 0.5  # the share of a class from which a pair is listed however small the class
@@ -19,6 +19,8 @@ _USEFUL_AUC = 0.65  # a class whose interval ends below this is surely not picke
 def measure(review: Review) -> None:
     for model in review.models:
         model.record(Confusions(top_confusions=_top_confusions(model)))
+        if model.run.invalid_allowed and isinstance(table := model.decisions().outcomes, Confusion):
+            model.record(Invalid(invalid=review.setting.amounts(table.invalid)))
         review.answer(NEVER_PREDICTED, model, _never_predicted(review.words, model))
         if (
             review.setting.task == "multiclass"

@@ -13,7 +13,7 @@ from reportgen.results import ModelResults
 from reportgen.sections.classes import GradedModel
 from reportgen.sections.thresholds.probability_map import maps
 
-from . import ConfusedModel
+from . import ConfusedModel, InvalidModel
 from .picture import matrix_chart
 
 _WORST_CLASSES = 12
@@ -48,7 +48,7 @@ def show(view: View) -> Matrices:
     shown = Matrices(lead=view.lead(_lead, models), charts=maps(view, with_thresholds=False))
     if view.multilabel:
         shown.tables = [_by_label(view, model) for model in models]
-    elif not view.binary:
+    elif not view.binary or view.having(InvalidModel):
         shown.grids = [_grid(view, model) for model in models]
         if len(view.names) > TABLE_CLASSES:
             shown.charts += [matrix_chart(view, model) for model in models]
@@ -72,6 +72,13 @@ def exported(view: View) -> list[Chart]:
 
 
 def _lead(view: View, model: ConfusedModel) -> str:
+    invalid = sum(own["invalid"]) if (own := view.as_kind(model, InvalidModel)) else 0
+    if not invalid:
+        return _mistakes(view, model)
+    return f"{_mistakes(view, model)} Its answer is invalid for {view.mass(invalid)}, which counts as wrong."
+
+
+def _mistakes(view: View, model: ConfusedModel) -> str:
     start = w.capital(view.at_operating_point(model) + view.subject)
     if model["metrics"]["error_rate"]["value"] == 0:
         return f"{start} makes no mistake on these {view.row_plural}."
@@ -119,6 +126,7 @@ def _grid(view: View, model: ConfusedModel) -> Grid:
         shown = list(dict.fromkeys(confused + view.worst_classes(model)))[:_WORST_CLASSES]
     positions, partial, rows = sorted(map(classes.index, shown)), len(shown) < len(classes), []
     graded = view.as_kind(model, GradedModel) is not None
+    invalid = view.as_kind(model, InvalidModel)
     for k in positions:
         own, counts = model["per_class"][classes[k]], model["confusion"][k]
         cells = [
@@ -128,6 +136,8 @@ def _grid(view: View, model: ConfusedModel) -> Grid:
         if partial:
             others = sum(count for j, count in enumerate(counts) if j not in positions)
             cells.append(shaded(others, own["support"], False))
+        if invalid:
+            cells.append(shaded(invalid["invalid"][k], own["support"], False))
         right = w.percent(own["metrics"]["recall"]["value"]) if own["support"] else "–"
         rows.append(GridRow(k + 1, t.typed(view.names[classes[k]]), cells, w.count(own["support"]), right))
     return Grid(
@@ -137,7 +147,7 @@ def _grid(view: View, model: ConfusedModel) -> Grid:
             + ("; those two or more grades off are framed" if graded else ""),
         ),
         rows,
-        ["Other"] if partial else [],
+        [title for title, shown in (("Other", partial), ("Invalid", invalid)) if shown],
         numbered=partial
         or len(shown) > _WORST_CLASSES
         or len(shown) * max(len(view.names[k]) for k in shown) > _WIDE,
