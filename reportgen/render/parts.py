@@ -9,7 +9,7 @@ from reportgen.results import ModelResults, PartResults
 from reportgen.stats.metric import In
 
 from . import table as t
-from .risks import SHARE_HEADINGS, mark, share_cells
+from .risks import mark, share_cells
 from .table import Cell, Row, Table
 from .view import View
 
@@ -31,24 +31,32 @@ def parts_table(
     events, stated = any("events" in row.part for row in rows), any("predicted" in row.part for row in rows)
     risks = any("capture" in row.part for row in rows)
     columns = [Cell(heading), *view.model_heading(), Cell(w.capital(view.row_plural))]
-    columns += t.headings("Events") if events else []
+    columns += [Cell("Events", detail="and share" if risks else "")] if events else []
     columns += [Cell("Observed rate", detail="against stated" if stated else "")] if stated or risks else []
-    columns += SHARE_HEADINGS if risks else []
     columns += [t.metric_heading(name, scale) for name, scale in scales.items()]
     found = []
     for label, model, part, flags in rows:
         cells = [label, *view.model_cell(model), t.count(part["rows"])]
         if events:
-            cells.append(t.count(part["events"]) if "events" in part else Cell("–"))
+            cells.append(_events(part))
         if stated or risks:
             cells.append(replace(_rates(part), flag=flags.get("observed", mark(part))))
-        cells += share_cells(part) if risks else []
         for name, scale in scales.items():
             overall = model["metrics"].get(name)
             cell = t.dotted(name, part["metrics"].get(name), scale, overall["value"] if overall else None)
             cells.append(replace(cell, flag=flags.get(name, "")))
         found.append(Row(cells, colour=view.colour(model) if view.several else ""))
     return Table(caption, columns, found, "sortable parts")
+
+
+def _events(part: PartResults) -> Cell:
+    """A slice's share captured and lift stand beneath, since the table has no room for more columns."""
+    if "events" not in part:
+        return Cell("–")
+    if "capture" not in part:
+        return t.count(part["events"])
+    capture, lift = share_cells(part)
+    return Cell(w.count(part["events"]), detail=capture.text, note=f"lift\xa0{lift.text}")
 
 
 def _rates(part: PartResults) -> Cell:

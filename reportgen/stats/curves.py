@@ -8,6 +8,7 @@ from .scales import Scale
 from .tally import Tally
 
 _BINS = 40
+_WHOLE_RANGE = 10_000  # of whole scores, past which no bin gains visibly from one more
 _BUNCHED = 0.8  # of all rows within 0.03 of 0 or 1, at which a linear axis shows nothing
 
 
@@ -58,11 +59,12 @@ def threshold_grid(low: float, high: float, log_odds: bool) -> Array:
 
 
 def histogram_edges(tally: Tally, scale: Scale, log_odds: bool, marks: list[float]) -> Array:
-    """Even bins; raw whole scores, such as deciles, each get one that they are an edge of."""
+    """Even bins. For raw whole scores, such as deciles or points, each spans as many whole numbers."""
     low, high = score_range(tally, scale, log_odds, marks)
     bins = _BINS // 2 if tally.design.rows < 1000 else _BINS
-    if not scale.calibrated and len(tally) <= _BINS > high - low and not (tally.scores % 1).any():
-        edges = np.arange(np.floor(low), high + 2)
+    if not scale.calibrated and len(tally) - 1 <= high - low < _WHOLE_RANGE and not (tally.scores % 1).any():
+        width = 1 if high - low < _BINS else np.ceil((high - low + 1) / bins)
+        edges = np.arange(np.floor(low), np.ceil(high) + 1 + width, width)
         return edges - 1 if scale is Scale.NEGATED else edges
     return np.array([float(f"{edge:.12g}") for edge in spaced(low, high, bins + 1, log_odds)])
 

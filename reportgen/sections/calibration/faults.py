@@ -53,7 +53,7 @@ def belief(scores: Scores, strata: Strata | None, classes: list[str], least: int
     outcomes = _rarer_outcomes(rates, scores).item()
     broad = _overall(rates, strata.slack, [None])
     broad += _slope(scores.metrics["calibration_slope"], strata, sure, outcomes)
-    faults = _surest(broad or _in_runs(strata))[:1]
+    faults = _surest(broad) or _surest(_in_runs(strata))[:1]
     if sure.p <= ALPHA:
         faults = [*(fault for fault in faults if fault.kind != "certain"), Fault("certain")]
     return Belief(faults + found.faults, sure, outcomes, found.untold)

@@ -71,6 +71,8 @@ def _fault(words: Vocabulary, model: ModelResults, belief: Belief, fault: Fault)
     subject = "The probabilities" if words.binary else "The probabilities of its answers"
     if fault.label is not None:
         subject = f"The probabilities of {words.name(fault.label)}"
+    elif fault is not belief.faults[0]:
+        subject = "They also"
     if fault.kind in ("too extreme", "too timid"):
         slope = w.stated("calibration_slope", model["metrics"])
         return f"{subject} are {fault.kind}: {slope}, where 1 is ideal."

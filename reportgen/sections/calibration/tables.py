@@ -24,7 +24,8 @@ def bands_table(view: View, model: BandedModel) -> Table:
         cells = [Cell(span), t.count(band["rows"]), t.count(band["events"])]
         if band["predicted"] is not None:
             cells.append(Cell(w.value("alert_rate", {**observed, "value": band["predicted"]})))
-        cells.append(replace(t.estimate("alert_rate", observed), flag=mark(band)))
+        cells.append(t.estimate("alert_rate", observed))
+        cells[0] = replace(cells[0], flag=mark(band))
         rows.append(Row(cells + share_cells(band)))
     cut = ""
     if withheld := view.results["rows"] - sum(band["rows"] for band in bands):
