@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint site bench coverage
+.PHONY: demo test lint site bench coverage faults
 
 demo: .venv/.installed
 	$(BIN)/reportgen run configs/pima.yaml
@@ -25,6 +25,9 @@ bench: .venv/.installed-test
 
 coverage: .venv/.installed
 	$(BIN)/python -m benchmarks.coverage
+
+faults: .venv/.installed
+	$(BIN)/python -m benchmarks.faults
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
