@@ -3,7 +3,17 @@
 To add a kind of setting, write a module here that defines a `Kind`, and list it below.
 """
 
-from . import large_groups, near_perfect, ordinary, overconfident, rare_classes, rare_rankings, thinned
+from . import (
+    large_groups,
+    miscalibration,
+    near_perfect,
+    ordinary,
+    overconfident,
+    rare_classes,
+    rare_rankings,
+    risks,
+    thinned,
+)
 
 KINDS = [
     ordinary.KIND,
@@ -13,4 +23,6 @@ KINDS = [
     rare_classes.KIND,
     rare_rankings.KIND,
     overconfident.KIND,
+    risks.KIND,
+    miscalibration.KIND,
 ]

@@ -22,6 +22,7 @@ class Kind(NamedTuple):
     draws: int  # of each setting
     unjudged: Sequence = ()  # more settings, which are measured but not held to the bar
     mean_coverage: tuple[float, float] = (LEAST_COVERAGE, 1)  # the bar for a figure's mean over the settings
+    most_alarms: float = MOST_ALARMS
 
 
 class Outcome(NamedTuple):
@@ -55,6 +56,7 @@ class Cell(NamedTuple):
     draws: int
     given: int  # the draws with an interval or a test
     rate: float
+    most_alarms: float = MOST_ALARMS
 
     @property
     def misses(self):
@@ -62,7 +64,7 @@ class Cell(NamedTuple):
         if not (self.judged and self.given) or self.measure == "power":
             return False
         alarm = self.measure == "false alarm"
-        rate, bar = (self.rate, MOST_ALARMS) if alarm else (1 - self.rate, 1 - LEAST_COVERAGE)
+        rate, bar = (self.rate, self.most_alarms) if alarm else (1 - self.rate, 1 - LEAST_COVERAGE)
         return rate > bar + 2 * math.sqrt(bar * (1 - bar) / self.given)
 
 
@@ -75,5 +77,7 @@ def simulate(kind, setting, draws):
     for (measure, figure, variant), results in seen.items():
         given = [happened for happened in results if happened is not None]
         rate, name = fmean(given) if given else math.nan, f"{setting!r} {variant}".strip()
-        cells.append(Cell(kind.name, measure, figure, name, judged, len(results), len(given), rate))
+        cells.append(
+            Cell(kind.name, measure, figure, name, judged, len(results), len(given), rate, kind.most_alarms)
+        )
     return cells
