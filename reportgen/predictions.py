@@ -95,8 +95,8 @@ class Surface:
     truth: Array
 
 
-# (column, rows, donors): the output on `rows`, with that one feature's cells taken from `donors`.
-Shuffled = Callable[[str, Array, Array], Output]
+# (columns, rows, donors): for each column, the output on `rows` with its cells taken from `donors`.
+Shuffled = Callable[[list[str], Array, Array], list[Output]]
 Answers = Callable[[Array], list[str]]  # the cells of `prediction` as written; only `examples` may print them
 
 
@@ -125,7 +125,7 @@ class ModelRun:
         return replace(
             self,
             output=self.output.take(rows),
-            shuffled=(lambda name, at, donors: shuffled(name, rows[at], rows[donors])) if shuffled else None,
+            shuffled=(lambda names, at, other: shuffled(names, rows[at], rows[other])) if shuffled else None,
             answers=(lambda at: answers(rows[at])) if answers else None,
         )
 
@@ -167,6 +167,7 @@ class Predictions:
     slicings: dict[str, list[Coded]] = field(default_factory=dict)  # the columns of each entry of `slices`
     fold: Coded | None = None  # the user's own folds of these rows
     ids: Cells | None = None
+    places: Array | None = None  # each row's position in the dataset, unless these are all of its rows
     weight_unit: float = 1.0  # the user's weights are the design's times this
     rows_read: int = 0
     dropped: int = 0
@@ -196,6 +197,7 @@ class Predictions:
             slicings={name: [part.take(rows) for part in parts] for name, parts in self.slicings.items()},
             fold=self.fold.take(rows) if self.fold else None,
             ids=cells_at(self.ids, rows) if self.ids else None,
+            places=rows if self.places is None else self.places[rows],
             columns={name: column.take(rows) for name, column in self.columns.items()},
             earlier=self.earlier.against(rows) if self.earlier else None,
             time=self.time.take(rows) if self.time else None,

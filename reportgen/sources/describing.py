@@ -38,6 +38,7 @@ class Describer:
             fairness=fairness,
             binned=list(self._binned),
             ids=self._cells(config.dataset.id, as_labels=True) if config.dataset.id else None,
+            places=self._evaluated,
             shown={name: self._cells(name) for name in config.shown_columns},
             columns=columns,
             earlier=earlier,
@@ -66,8 +67,8 @@ class Describer:
         column = self._column(written)
 
         def cells(rows: list[int]) -> list[str]:
-            texts = map(column.cell, rows)
-            return list(map(canonical, texts) if as_labels else texts)
+            texts = column.cells(np.array(rows, np.int64))
+            return list(map(canonical, texts)) if as_labels else texts
 
         return cells if self._evaluated is None else cells_at(cells, self._evaluated)
 

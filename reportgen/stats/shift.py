@@ -26,9 +26,12 @@ def tenths(values: Array, design: Design) -> Array:
     known = ~np.isnan(values)
     if not known.any():
         return np.zeros(0)
-    weights = None if design.mass is None else design.mass[known]
     numbers = values[known].astype(float, copy=False)
-    edges = np.quantile(numbers, _TENTHS, method="inverted_cdf", weights=weights)
+    if design.mass is None:  # a whole sort is thrice as fast as the partitions of `quantile`
+        numbers.sort()
+        edges = numbers[np.ceil(_TENTHS * len(numbers)).astype(np.intp) - 1]
+    else:
+        edges = np.quantile(numbers, _TENTHS, method="inverted_cdf", weights=design.mass[known])
     if edges[-1] == numbers.max():
         edges = np.append(edges, np.nextafter(edges[-1], -np.inf))
     return np.unique(edges)
@@ -36,7 +39,9 @@ def tenths(values: Array, design: Design) -> Array:
 
 def binned(values: Array, edges: Array) -> Array:
     """Each number's bin, and -1 for NaN."""
-    bins = np.searchsorted(edges, values).astype(index_type(len(edges) + 1))
+    bins = np.zeros(len(values), index_type(len(edges) + 1))
+    for edge in edges:  # for so few, quicker than a search
+        bins += values > edge
     bins[np.isnan(values)] = -1
     return bins
 

@@ -192,13 +192,15 @@ def test_one_feature_is_shuffled_among_the_evaluated_rows(saved):
     found = run(model if saved else LogisticRegression(), TABLE.rename(columns={"b": "B"}))
     rows, donors = np.array([3, 0, 0, 70]), np.array([5, 9, 1, 2])
     mixed = TEST[FEATURES].iloc[rows].assign(b=TEST.b.iloc[donors].to_numpy())
-    assert found.shuffled("B", rows, donors).scores == pytest.approx(model.predict_proba(mixed)[:, 1])
-    assert found.shuffled("a", rows, rows).scores == pytest.approx(found.output.scores[rows])
+    assert found.shuffled(["a", "B"], rows, donors)[1].scores == pytest.approx(
+        model.predict_proba(mixed)[:, 1]
+    )
+    assert found.shuffled(["a"], rows, rows)[0].scores == pytest.approx(found.output.scores[rows])
 
 
 def test_a_failure_while_shuffling_is_the_models():
     model = LogisticRegression().fit(TRAIN[FEATURES], TRAIN.y)
     found = run(model)
     del model.coef_
-    with refused("model.estimator", "could not predict with 'a' shuffled"):
-        found.shuffled("a", np.arange(3), np.arange(3))
+    with refused("model.estimator", "could not predict with its features shuffled"):
+        found.shuffled(["a"], np.arange(3), np.arange(3))

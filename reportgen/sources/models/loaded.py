@@ -139,7 +139,7 @@ class Loaded:
         if not self.names.prediction:
             return None
         column, own = self.columns[self.names.prediction], self._own(rows)
-        return lambda chosen: [column.cell(row) for row in (chosen if own is None else own[chosen]).tolist()]
+        return lambda chosen: column.cells(chosen if own is None else own[chosen])
 
     def multilabel_output(self, labels: list[str], rows: Array | None) -> Output:
         spelling = {folded(label): label for label in labels} | {label: label for label in labels}

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
-from reportgen.errors import quoted
 from reportgen.predictions import Output, Shuffled, Surface
 from reportgen.stats.arrays import Array
 from reportgen.stats.scales import Scale
@@ -62,11 +61,16 @@ class Fitted:
     def shuffler(self, evaluated: pd.DataFrame, columns: list[str], where: str) -> Shuffled:
         """`columns` are the report's names for those of `evaluated`, which the model may spell otherwise."""
 
-        def shuffled(column: str, rows: Array, donors: Array) -> Output:
-            position, frame = columns.index(column), evaluated.iloc[rows].reset_index(drop=True)
-            frame.isetitem(position, evaluated.iloc[donors, position].reset_index(drop=True))
-            with blamed(where, f"could not predict with {quoted(column)} shuffled"):
-                return self.output(frame)
+        def shuffled(names: list[str], rows: Array, donors: Array) -> list[Output]:
+            """One call serves all, since a call costs an ensemble more than its few rows do."""
+            repeated, turn = np.tile(rows, len(names)), np.repeat(np.arange(len(names)), len(rows))
+            frame = evaluated.iloc[repeated].reset_index(drop=True)
+            for number, position in enumerate(map(columns.index, names)):
+                mixed = np.where(turn == number, np.tile(donors, len(names)), repeated)
+                frame.isetitem(position, evaluated.iloc[mixed, position].reset_index(drop=True))
+            with blamed(where, "could not predict with its features shuffled"):
+                output = self.output(frame.copy())  # which joins its columns into blocks again
+            return [output.take(np.flatnonzero(turn == number)) for number in range(len(names))]
 
         return shuffled
 

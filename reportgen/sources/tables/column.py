@@ -14,7 +14,7 @@ from reportgen.predictions import Coded
 from reportgen.stats.arrays import Array, index_type
 from reportgen.wording import plural
 
-from .arrow import as_flags, as_numpy, as_python, from_texts
+from .arrow import as_flags, as_numpy, as_python, from_numpy, from_texts
 from .formats.base import Style, Values
 from .lists import is_list
 
@@ -55,10 +55,18 @@ class Column:
     def cell(self, row: int) -> str:
         for part in self.parts:
             if row < len(part):
-                value = as_python(part.slice(row, 1))[0]
-                return "" if value is None or value != value else str(value)
+                return _as_text(as_python(part.slice(row, 1))[0])
             row -= len(part)
         raise IndexError(row)
+
+    def cells(self, rows: Array) -> list[str]:
+        """As `cell`, for many rows at once."""
+        found, start = np.empty(len(rows), object), 0
+        for part in self.parts:
+            inside = np.flatnonzero((start <= rows) & (rows < start + len(part)))
+            found[inside] = list(map(_as_text, as_python(part.take(from_numpy(rows[inside] - start)))))
+            start += len(part)
+        return list(found)
 
     def error(self, row: Any, problem: str) -> ReportgenError:
         return ReportgenError(f"{self.locate(int(row))}, column {quoted(self.name)}: {problem}")
@@ -221,3 +229,7 @@ def _recode(
             table.take(as_numpy(chunk, -1), out=codes[start : start + len(chunk)], mode="wrap")
             start += len(chunk)
     return codes
+
+
+def _as_text(value: Any) -> str:
+    return "" if value is None or value != value else str(value)
