@@ -58,7 +58,7 @@ def test_the_reference_has_every_key_with_its_default(schema):
 def test_every_example_fits_the_schema_and_loads(schema):
     validator = jsonschema.Draft202012Validator(schema)
     for text in [
-        *blocks(CONFIG + INPUT + MODELS, "yaml"),
+        *blocks(CONFIG + INPUT + MODELS + (ROOT / "docs" / "over-time.md").read_text("utf-8"), "yaml"),
         *(path.read_text("utf-8") for path in CONFIGS.glob("*.yaml")),
     ]:
         validator.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)))
