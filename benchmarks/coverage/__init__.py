@@ -6,6 +6,7 @@ To add a kind of setting, write a module here that defines a `Kind`, and list it
 from . import (
     large_groups,
     miscalibration,
+    money_and_grades,
     near_perfect,
     ordinary,
     overconfident,
@@ -13,6 +14,7 @@ from . import (
     rare_rankings,
     risks,
     thinned,
+    tuned,
 )
 
 KINDS = [
@@ -25,4 +27,6 @@ KINDS = [
     overconfident.KIND,
     risks.KIND,
     miscalibration.KIND,
+    tuned.KIND,
+    money_and_grades.KIND,
 ]

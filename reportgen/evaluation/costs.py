@@ -118,10 +118,15 @@ class Prices:
         )
 
     def _heavy(self, sample: Sample) -> float:
-        """A costly mistake that these rows may lack: the mean over all that is at stake, each by its size."""
-        stakes = self._of_mistakes(sample)
-        mass = sample.design.weighted(stakes)
-        return max([float(inner(mass, stakes)) / max(float(mass.sum()), 1e-300), *self.matrix.values()])
+        """A costly mistake that these rows may lack: the mean of what is at stake, each by its size.
+
+        Amounts have a long tail, which all rows show better than the few of one class.
+        """
+        found = list(self.matrix.values())
+        for price in (self.false_positive, self.false_negative):
+            stakes = np.nan_to_num(np.atleast_1d(self._price(price, sample)))
+            found.append(float(inner(stakes, stakes)) / max(float(stakes.sum()), 1e-300))
+        return max(found)
 
     @staticmethod
     def _price(price: float | Amount, sample: Sample) -> Array | float:

@@ -118,6 +118,10 @@ class Decisions:
             overall |= self.outcomes.per_class(
                 setting.positive_class_metrics(self._probability_threshold), only=1
             )[0]
+        if (
+            setting.task == "binary" and not all_valid
+        ):  # an invalid answer clears no row, though it flags none
+            overall |= {"specificity": self.per_class[0]["recall"], "npv": self.per_class[0]["precision"]}
         if setting.invalid:
             overall["invalid_rate"] = many_classes.proportion(self.predicted < 0, sample.design)
         if setting.costs and (setting.invalid or not setting.costs.fixed):

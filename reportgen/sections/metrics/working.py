@@ -61,6 +61,8 @@ def _terms(view: View, model: ModelResults) -> dict[str, str]:
     metrics, matrices = model["metrics"], [own["confusion"] for own in model["per_class"].values()]
     total = sum(map(sum, matrices[0]))
     terms = {name: w.value(name, estimate) for name, estimate in metrics.items()} | {"N": w.count(total)}
+    if view.binary and "invalid_rate" in metrics and metrics["invalid_rate"]["value"]:
+        return {}  # the four cells are not all there is
     if view.binary:
         terms |= {
             key: f"{cost:g}" for key, cost in (view.results["costs"] or {}).items() if isinstance(cost, float)

@@ -105,7 +105,10 @@ def _skill(view: View, model: ModelResults) -> str:
 
 
 def _operation(view: View, model: ModelResults) -> str:
-    return f"{w.capital(view.at_operating_point(model) + 'it')} {catches(view, model)}."
+    return (
+        f"{w.capital(view.at_operating_point(model) + 'it')} "
+        f"{catches(view, model['per_class'][view.results['classes'][1]])}."
+    )
 
 
 def _weakest(view: View, model: ModelResults) -> str:

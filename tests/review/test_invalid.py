@@ -1,0 +1,39 @@
+"""Invalid answers are mistakes that add no class."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn import metrics
+
+from tests.support import evaluation, page_text
+
+MODEL = {"prediction": "p", "invalid": "wrong"}
+
+
+def answered(classes):
+    random = np.random.default_rng(0)
+    y = random.choice(classes, 300)
+    return y, np.where(random.random(300) < 0.6, y, random.choice([*classes, "I cannot say", ""], 300))
+
+
+@pytest.mark.parametrize("classes", [["no", "yes"], ["a", "b", "c"]])
+def test_they_count_against_every_figure_and_have_a_column_of_their_own(classes):
+    y, p = answered(classes)
+    found = evaluation({"y": y, "p": p}, MODEL, costs={"matrix": {}, "default": 2})
+    (model,), invalid = found.results["models"], ~np.isin(p, classes)
+    own = {name: estimate["value"] for name, estimate in model["metrics"].items()}
+    assert model["invalid"] == [sum(invalid & (y == k)) for k in classes]
+    assert own["invalid_rate"] == approx(invalid.mean()) and own["accuracy"] == approx((y == p).mean())
+    assert own["f1_macro"] == approx(metrics.f1_score(y, p, labels=classes, average="macro"))
+    assert own["expected_cost"] == approx(2 * (y != p).mean())
+    text = page_text(found)
+    assert "Invalid Total Right" in text and "cannot say" not in text
+
+
+def test_an_invalid_answer_clears_no_row():
+    y, p = answered(["no", "yes"])
+    found = evaluation({"y": y, "p": p}, MODEL)
+    own = found.results["models"][0]["metrics"]
+    assert own["specificity"]["value"] == approx((p[y == "no"] == "no").mean())
+    assert own["npv"]["value"] == approx((y[p == "no"] == "no").mean())
+    assert f"finds {sum((y == p) & (y == 'yes'))} of {sum(y == 'yes')} " in page_text(found)
