@@ -61,7 +61,11 @@ def _row(view: View, check: Check[Any], answers: dict[str | None, Answer[Any]]) 
     advice = next((a.text for a in answers.values() if a.status == "not_checked"), "")
     made = [answer for answer in answers.values() if answer.status != "not_checked"]
     question = check.question.format(row=view.row, rows=view.row_plural)
-    outcome = Cell(text, aside=advice, style=f"is-{ordered[0].lower()}" if ordered[0] in _WORST_FIRST else "")
+    outcome = Cell(
+        f"{text}." if advice else text,
+        aside=advice,
+        style=f"is-{ordered[0].lower()}" if ordered[0] in _WORST_FIRST else "",
+    )
     section = next((answer.section or check.section for answer in made), "")
     return Row([Cell(question, link=section), outcome], "" if made else "quiet")
 

@@ -130,7 +130,7 @@ def _about_model(view: View, model: ModelResults) -> Cell:
         sentences.append("Its own predicted labels are the operating point, not a threshold.")
     elif model["thresholds"]:
         first = model["thresholds"][0]
-        tuned = _TUNED_ON.get(first.get("tuned_on", ""), "not tuned on any labels by this run")
+        tuned = _TUNED_ON.get(first.get("tuned_on", ""), "not tuned by this run")
         sentences.append(f"The threshold of the operating point is {view.threshold_name(first)}, {tuned}.")
     features = ""
     if names := model["features"]:

@@ -7,8 +7,6 @@ from reportgen import wording as w
 from reportgen.render.view import Shown, View
 from reportgen.results import Finding
 
-_SPELT_OUT = 2  # different sentences in one item
-
 
 class Item(NamedTuple):
     severity: str
@@ -48,7 +46,7 @@ def _item(view: View, findings: list[Finding]) -> Item:
         )
     sentences = [(w.joined(map(w.isolated, models)), text) for text, models in by_text.items()]
     first = findings[0]
-    if len(sentences) > _SPELT_OUT:
+    if len(sentences) > (1 if first["severity"] == "note" else 2):
         others = [w.named(f["model"] or "") for f in findings if f["text"] != first["text"]]
-        sentences = [sentences[0], ("", f"The same check is raised for {w.joined(others)}.")]
+        sentences = [sentences[0], ("", f"Likewise for {w.joined(others)}.")]
     return Item(first["severity"], sentences, first["action"], first["section"])
