@@ -124,6 +124,11 @@ CASES: dict[str, Case] = {
     "threshold-rules": Report(
         config={"thresholds": _RULES, "costs": {"false_positive": 1, "false_negative": 5}}
     ),
+    "reference-12-months-20-columns": Report(
+        Table("monitored", 20),
+        {"split": {"column": "sample", "test": "oot"}, "reference": {"value": "dev"}, "inspect": "all"},
+        {"time": "date"},
+    ),
     "join": Joined(Table("keyed_labels"), dataset={"id": "id"}),
     "cross-validation": Fitted(
         Table("features", 20),

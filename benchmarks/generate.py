@@ -93,15 +93,36 @@ def features(rng: Generator, rows: int, width: int) -> Columns:
     return {"label": labels} | {f"x{k}": rng.normal(labels / (k + 1)) for k in range(width)}
 
 
+def monitored(rng: Generator, rows: int, width: int) -> Columns:
+    """Half is a reference and half twelve later months. A quarter of the other columns are categories."""
+    later = np.arange(rows) >= rows // 2
+    days = np.datetime64("2025-01-01") + rng.integers(365, size=rows) + 365 * later
+    columns = binary(rng, rows, width) | {"sample": np.where(later, "oot", "dev"), "date": days.astype(str)}
+    for k in range(width):
+        columns[f"x{k}"] = rng.normal(size=rows) if k % 4 else _names("kind", rng.integers(8, size=rows))
+    return columns
+
+
 KINDS: dict[str, Callable[[Generator, int, int], Columns]] = {
     make.__name__: make
-    for make in (binary, text, classes, predicted, multilabel, models, keyed_labels, keyed_scores, features)
+    for make in (
+        binary,
+        text,
+        classes,
+        predicted,
+        multilabel,
+        models,
+        keyed_labels,
+        keyed_scores,
+        features,
+        monitored,
+    )
 } | {"distinct": binary}  # the one kind that is not rounded
 
 
 def _chunks(kind: str, width: int, rows: int) -> Iterator[pd.DataFrame]:
     rng = np.random.default_rng(0)
-    step = CHUNK_CELLS // (1 if kind in ("predicted", "models") or "keyed" in kind else width)
+    step = CHUNK_CELLS // (1 if kind in ("predicted", "models", "monitored") or "keyed" in kind else width)
     for start in range(0, rows, step):
         frame = pd.DataFrame(KINDS[kind](rng, min(step, rows - start), width))
         yield frame if kind == "distinct" else frame.round(DECIMALS)

@@ -4,6 +4,7 @@ To add a kind of setting, write a module here that defines a `Kind`, and list it
 """
 
 from . import (
+    changes,
     large_groups,
     miscalibration,
     money_and_grades,
@@ -29,4 +30,5 @@ KINDS = [
     miscalibration.KIND,
     tuned.KIND,
     money_and_grades.KIND,
+    changes.KIND,
 ]

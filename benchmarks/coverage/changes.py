@@ -17,6 +17,7 @@ from reportgen.stats.design import Design
 
 from .kind import Kind, Outcome
 
+POPULATION = 1_000_000  # rows from which the true differences are read
 MONTHS = np.arange("2026-01", "2027-01", dtype="datetime64[M]").astype("datetime64[D]")
 COMPARED = (
     "roc_auc average_precision accuracy recall precision f1 mcc log_loss brier oe_ratio f1_macro".split()
@@ -98,7 +99,7 @@ def reviewed(setting, random):
 
 @cache
 def true_differences(output, fault):
-    _, model = reviewed(Setting(output, 2_000_000, "plain", fault), np.random.default_rng(0))
+    _, model = reviewed(Setting(output, POPULATION, "plain", fault), np.random.default_rng(0))
     return {name: gap["difference"] for name, gap in model.results["reference"]["differences"].items()}
 
 
@@ -127,4 +128,4 @@ SETTINGS = [
     *(Setting(*size, *rest) for size in SIZES for rest in product(DESIGNS, ("none", "a third is noise"))),
     *(Setting("scores", 5000, *rest) for rest in product(DESIGNS, list(FAULTS)[2:])),
 ]
-KIND = Kind("changes", outcomes, SETTINGS, draws=500)
+KIND = Kind("changes", outcomes, SETTINGS, draws=500, most_alarms=0.005)

@@ -128,9 +128,10 @@ class Reference(Section):
     path: Text | None = key("A table file of earlier labelled rows, with the same columns.")
     value: Label | None = key("The value of split.column that marks the earlier rows.")
     name: Name | None = key("What the page calls these rows.")
+    sheet: Name | None = key("The sheet of its xlsx file; by default that of the dataset.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if self.path and self.value:
-            raise ValueError("path and value do not go together. Keep one.")
+        if self.value and (others := self.given("path", "sheet")):
+            raise ValueError(f"{others[0]} and value do not go together. Keep one.")
         return self

@@ -142,7 +142,8 @@ class _Gate:
         elif model.previous:
             in_class = None if label is None else self.predictions.classes[label]
             in_slice = (self._slicing, part) if self._slicing and part else None
-            then = model.previous.measured(name, model.points[at], at > 0, in_class, in_slice)
+            configured = self.gate.threshold is not None
+            then = model.previous.measured(name, model.points[at], configured, in_class, in_slice)
         elif self.review.previous:
             raise ReportgenError(
                 f"{self.where}: the previous report has no model {quoted(model.name)}. Name the model "

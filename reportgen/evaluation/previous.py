@@ -90,16 +90,14 @@ class PreviousModel:
 
     def _holder(self, point: Point | None, label: str | None, part: tuple[str, str] | None) -> Any:
         """Classes and slices are stored at the operating point alone, and never together."""
-        if sum(key is not None for key in (point, label, part)) > 1:
-            return {}
+        if point:
+            key, wanted = ("rule", point.rule.written) if point.rule else ("threshold", point.threshold)
+            entry = next((entry for entry in self.stored["thresholds"] if entry.get(key) == wanted), {})
+            if entry.get("confusion") != self.stored["confusion"]:
+                return {} if label is not None or part else entry
         if label is not None:
-            return self.stored["per_class"].get(label, {})
-        if part:
-            return self.stored.get("slices", {}).get(part[0], {}).get(part[1], {})
-        if point is None:
-            return self.stored
-        key, wanted = ("rule", point.rule.written) if point.rule else ("threshold", point.threshold)
-        return next((entry for entry in self.stored["thresholds"] if entry.get(key) == wanted), {})
+            return {} if part else self.stored["per_class"].get(label, {})
+        return self.stored.get("slices", {}).get(part[0], {}).get(part[1], {}) if part else self.stored
 
 
 def _estimate(holder: Any, name: str) -> Estimate:

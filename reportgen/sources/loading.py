@@ -168,7 +168,8 @@ def _open_reference(config: Config, frame: Any) -> Table | None:
         return None
     if not reference.path:
         raise ReportgenError(f"{config.where('reference')}: give path (a file) or value (of split.column).")
-    options = Options(expected, dataset.columns, dataset.encoding, classes=dataset.classes or ())
+    sheet = reference.sheet or dataset.sheet
+    options = Options(expected, dataset.columns, dataset.encoding, sheet, dataset.classes or ())
     return Table.open(config, reference.path, config.where("reference", "path"), options)
 
 

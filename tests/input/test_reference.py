@@ -229,3 +229,11 @@ def test_reading_them_all_needs_no_pandas():
     )
     script = "import sys, reportgen; reportgen.evaluate('c.yaml'); sys.exit('pandas' in sys.modules)"
     assert not subprocess.run([sys.executable, "-c", script]).returncode
+
+
+def test_two_sheets_of_one_workbook():
+    with pd.ExcelWriter("d.xlsx") as book:
+        NOW.to_excel(book, sheet_name="now")
+        THEN.to_excel(book, sheet_name="then")
+    reference = {"path": "d.xlsx", "sheet": "then"}
+    assert_apart(loaded(None, dataset={"path": "d.xlsx", "sheet": "now"}, reference=reference))

@@ -95,7 +95,7 @@ def _against_previous(review: Review, model: ReviewedModel, previous: PreviousMo
     action = (
         "The labels are the same, so look for the change in the model."
         if same
-        else f"The {rows} differ too: run the earlier model on these {rows} to tell which is the cause."
+        else f"The {rows} may differ too: run the earlier model on these {rows} to tell which is the cause."
     )
     answer = _worse(review, model, metrics, differences, "in the previous report", action)
     review.answer(WORSE_THAN_PREVIOUS, model, answer)

@@ -152,8 +152,8 @@ def earlier_notes(view: View) -> Iterator[str]:
         )
     else:
         yield (
-            f"Its {view.row_plural} are not the same as these, so a change may come from the data as well as "
-            "the model. The test is unpaired."
+            "Its true labels differ from these, or are in another order, so a change may come from the data "
+            "as well as the model. The test is unpaired."
         )
     for model in models:
         then, now = model["previous"]["threshold"], model["threshold"]

@@ -44,10 +44,11 @@ def _training(model: Assessment, sample: Sample) -> Training:
 
 
 def _cross_validation(config: Config, model: Assessment, sample: Sample) -> Folds:
-    """A rule's threshold is tuned again for each fold, on the others."""
+    """A rule's threshold is tuned again for each fold, on the others, unless the reference has set it."""
     setting, point, fold = model.scores.setting, model.points[0], sample.fold
     assert fold
-    tuned = cross_fit(Scores(setting, sample), [point.rule], fold) if point.rule and point.tuned_on else None
+    rule = point.rule if point.tuned_on in ("evaluated", "training") else None
+    tuned = cross_fit(Scores(setting, sample), [rule], fold) if rule else None
     predicted = (
         tuned[0][0]
         if tuned
