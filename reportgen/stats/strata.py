@@ -13,7 +13,8 @@ from .tally import Tally
 
 _FAR = 14.0  # log-odds past which the curve tells no probabilities apart
 _CELLS, _POINTS = 300, 40
-_WINDOW_ROWS = 50  # the fewest behind a point of the curve, unless that is over a third of all
+_WIDEST = 2.0  # a window's radius in log-odds, where rows are not sparse
+_WINDOW_ROWS = (20, 50)  # the fewest behind a point: as many as the rarer class has, within these limits
 
 
 class Strata:
@@ -71,8 +72,9 @@ class Strata:
         cells, mass = Reliability.between(tally, self.scale, edges), self.mass(edges).sum(axis=0)
         place = np.clip(logit(cells.predicted), -_FAR, _FAR)
         spread = np.sqrt(np.cov(place, aweights=mass, ddof=0))
-        radius = max(float(3 * spread * max(tally.effective_rows.min(), 1) ** -0.2), 1e-6)
-        fewest = min(_WINDOW_ROWS, tally.design.rows / 3)
+        rarer = max(tally.effective_rows.min(), 1)
+        radius = float(np.clip(3 * spread * rarer**-0.2, 1e-6, _WIDEST))
+        fewest = min(float(np.clip(rarer, *_WINDOW_ROWS)), tally.design.rows / 3)
         kernel = _windows(place, self.rows(edges).sum(axis=0), radius, fewest)
         weights = kernel * mass
         total = weights.sum(axis=1)

@@ -44,7 +44,7 @@ def schema():
 
 
 def test_the_reference_has_every_key_with_its_default(schema):
-    assert set(schema["$defs"]) == {*SECTIONS.values(), "Scale"}
+    assert set(schema["$defs"]) == set(SECTIONS.values())
     described = {"Top level": schema} | {title: schema["$defs"][name] for title, name in SECTIONS.items()}
     for title, section in described.items():
         rows = dict(re.findall(r"^\| `(\w+)` \| ?`?(.*?)`? ?\|", sections(CONFIG)[title], re.M))

@@ -8,10 +8,11 @@ import numpy as np
 from reportgen.render.chart import Axis, Chart, Series, dots, look, reference, steps
 from reportgen.render.view import View
 
-from . import CalibratedLabelsModel, CalibratedModel, SmoothCurve
+from . import CalibratedLabelsModel, CalibratedModel, CurvePoint, SmoothCurve
 from .sentences import rate
 
 _READING = "Below the diagonal the model claims too much, above it too little."
+_ONE_ROW = 6  # about how many times a rate of one row its interval reaches
 _BANDS = 3  # with more curves, their bands would hide one another
 
 
@@ -27,7 +28,7 @@ def calibration_chart(view: View, models: list[CalibratedModel]) -> Chart:
         series.append(_where_scores_lie(view, models[0], y))
     for model, curve in zip(models, curves):
         label = model["name"] if view.several else f"Smoothed, with its {view.level} band"
-        series += _curve(curve, label, view.number(model), len(models) <= _BANDS)
+        series += _curve(curve, label, view.number(model), len(models) <= _BANDS, log_odds)
     if len(models) == 1:
         series.append(_bins(view, models[0], y))
     ends = (f"{model['name']}: {_highest(curve)}" for model, curve in zip(models, curves))
@@ -93,16 +94,26 @@ def _diagonal(x: Axis) -> Series:
     return reference([x.low, x.high], [x.low, x.high], "Perfectly calibrated")
 
 
-def _curve(curve: SmoothCurve, label: str, number: int, with_band: bool) -> list[Series]:
+def _curve(
+    curve: SmoothCurve, label: str, number: int, with_band: bool, log_odds: bool = False
+) -> list[Series]:
     stated, observed, lows, highs = zip(
         *((p["predicted"], p["observed"], p["low"], p["high"]) for p in curve)
     )
     style = look(number) if len(curve) > 1 else dots(number)
+    if log_odds:
+        observed = tuple(point["observed"] if _has_log_odds(point) else None for point in curve)
     line = Series(stated, observed, label, **style)
     if not with_band:
         return [line]
     around = [*stated, *stated[::-1], stated[0]], [*lows, *highs[::-1], lows[0]]
     return [Series(*around, colour=style["colour"], width=0 if len(stated) > 1 else 1.2, fill=0.18), line]
+
+
+def _has_log_odds(point: CurvePoint) -> bool:
+    """With less than one row of an outcome in its window, a rate's log-odds could be anywhere."""
+    observed, low, high = point["observed"], point["low"] or 0, point["high"] or 1
+    return observed > high / _ONE_ROW and 1 - observed > (1 - low) / _ONE_ROW
 
 
 def _bins(view: View, model: CalibratedModel, y: Axis) -> Series:

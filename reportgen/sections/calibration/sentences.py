@@ -16,11 +16,10 @@ def rate(share: float) -> str:
 def finding(words: Vocabulary, model: ModelResults, belief: Belief) -> str:
     if belief.faults[0].kind == "backwards":
         return "The probabilities cannot be believed, since they run backwards."
-    by_class = [fault for fault in belief.faults if fault.label is not None]
-    told = [fault for fault in belief.faults if fault.label is None] + by_class[:1]
+    told = [fault for fault in belief.faults if fault.label is None] or belief.faults[:1]
     sentences = [_fault(words, model, belief, fault) for fault in told]
-    if others := [words.name(fault.label) for fault in by_class[1:] if fault.label is not None]:
-        sentences.append(f"Those of {w.joined(others)} are off too.")
+    if others := [words.name(fault.label) for fault in belief.faults[len(told) :] if fault.label is not None]:
+        sentences.append(f"The probabilities of {w.joined(others)} are off too.")
     return " ".join(sentences)
 
 
@@ -71,11 +70,10 @@ def _fault(words: Vocabulary, model: ModelResults, belief: Belief, fault: Fault)
     subject = "The probabilities" if words.binary else "The probabilities of its answers"
     if fault.label is not None:
         subject = f"The probabilities of {words.name(fault.label)}"
-    elif fault is not belief.faults[0]:
-        subject = "They also"
+    start = f"{subject} are" if fault is belief.faults[0] else "They are also"
     if fault.kind in ("too extreme", "too timid"):
         slope = w.stated("calibration_slope", model["metrics"])
-        return f"{subject} are {fault.kind}: {slope}, where 1 is ideal."
+        return f"{start} {fault.kind}: {slope}, where 1 is ideal."
     contradicted = belief.certainties and belief.certainties.contradicted
     if fault.kind == "certain" and fault.label is None and contradicted:
         return f"{_contradicted(words, belief)}, more than rounding can explain."
@@ -86,7 +84,7 @@ def _fault(words: Vocabulary, model: ModelResults, belief: Belief, fault: Fault)
             f"{observed}."
         )
     where = "where they average {}," if fault.kind == "off" else "they average {}, and"
-    return f"{subject} are {fault.kind}: {where.format(stated)} the observed rate is {observed}."
+    return f"{start} {fault.kind}: {where.format(stated)} the observed rate is {observed}."
 
 
 def _contradicted(words: Vocabulary, belief: Belief) -> str:
