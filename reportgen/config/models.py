@@ -89,5 +89,9 @@ class Model(Section):
         return self
 
     @property
+    def labels_only(self) -> bool:
+        return bool(self.prediction) and not self.given("score", "scores", "confidence", "thresholds")
+
+    @property
     def loaded(self) -> bool:
         return self.estimator is None and self.file is None

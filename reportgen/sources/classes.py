@@ -17,6 +17,7 @@ from reportgen.stats.arrays import Array, sums
 from .tables.column import Column, TooManyLabelsError, renamed
 
 _BOOLEAN_PAIRS = [pair for pair in IMPLIED_PAIRS if "-1" not in pair]  # -1 marks the outlier in some tools
+_TAKING_SIDES = ("thresholds", "costs", "prevalence", "fairness", "gates", "headline")  # may need a positive
 _MOST_FRACTIONS = 20  # distinct non-whole numbers that still pass for classes, such as half-star ratings
 
 
@@ -37,8 +38,9 @@ class Seen(NamedTuple):
 
 @dataclass
 class Classes:
-    labels: list[str]  # with two, the positive comes second
+    labels: list[str]  # a positive one comes second
     meanings: dict[str, str] = field(default_factory=dict)  # labels that stand for a class spelt otherwise
+    binary: bool = False  # whether there is a positive class
 
     def meaning(self, label: str) -> str:
         return self.meanings.get(label, label)
@@ -116,10 +118,12 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
             f"{truth.where(truth.labels[0])}: {quoted(truth.labels[0])} is the only class. "
             "List the others too, under dataset.classes."
         )
-    if len(classes.labels) == 2:
-        classes.labels.sort(key=_positive(config, classes).__eq__)
-    elif key := "dataset.positive" if dataset.positive else binary_key:
-        raise _not_binary(key, classes, truth, others)
+    if len(classes.labels) > 2:
+        if key := "dataset.positive" if dataset.positive else binary_key:
+            raise _not_binary(key, classes, truth, others)
+    elif positive := _positive(config, classes):
+        classes.labels.sort(key=positive.__eq__)
+        classes.binary = True
     return classes
 
 
@@ -262,12 +266,15 @@ def _refuse_strangers(seen: Seen, classes: Classes, true_labels: set[str], posit
         )
 
 
-def _positive(config: Config, classes: Classes) -> str:
+def _positive(config: Config, classes: Classes) -> str | None:
+    """None where none is named or implied and nothing needs one: the two classes are then treated alike."""
     written, labels = config.dataset.positive, classes.labels
     pair = implied_pair(labels)
     if written is None:
         if pair:
             return pair[1]
+        if all(model.labels_only for model in config.all_models) and not config.given(*_TAKING_SIDES):
+            return None
         raise ReportgenError(
             f"{config.where('dataset')}: which class is the positive one, {quoted(labels[0])} or "
             f"{quoted(labels[1])}? Set dataset.positive to the one that the model looks for."

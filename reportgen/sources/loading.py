@@ -74,7 +74,7 @@ def _loaded_run(config: Config, name: str, rows: Rows, index: int, division: Div
 
 def _evaluated(config: Config, rows: Rows, division: Division, models: list[ModelRun]) -> Predictions:
     labels, chosen = rows.classes.labels, division.evaluated
-    task: Task = "multilabel" if rows.truth.ndim == 2 else "binary" if len(labels) == 2 else "multiclass"
+    task: Task = "multilabel" if rows.truth.ndim == 2 else "binary" if rows.classes.binary else "multiclass"
     design = rows.design if chosen is None else rows.design.take(chosen)
     share = 1.0
     if rows.holdout is None and division.training is not None:  # a drawn holdout has its share of the gaps
@@ -187,7 +187,7 @@ def _read_folds(config: Config, path: str, rows: Rows) -> tuple[Table, dict[int,
     settled: dict[str, Any] = {"classes": labels}
     if rows.truth.ndim == 1:  # vectors of scores go by the order of the classes, whichever is positive
         settled = {"classes": config.dataset.classes or in_order(labels)}
-        settled["positive"] = labels[1] if len(labels) == 2 else None
+        settled["positive"] = labels[1] if rows.classes.binary else None
     closed = config.model_copy(update={"dataset": config.dataset.model_copy(update=settled)})
     folds = Reader(closed, table, {}, file="folds").read()
     return table, {

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from sklearn import metrics
 
+from reportgen import ReportgenError
 from tests.support import evaluation, page_text
 
 MODEL = {"prediction": "p", "invalid": "wrong"}
@@ -37,3 +38,13 @@ def test_an_invalid_answer_clears_no_row():
     assert own["specificity"]["value"] == approx((p[y == "no"] == "no").mean())
     assert own["npv"]["value"] == approx((y[p == "no"] == "no").mean())
     assert f"finds {sum((y == p) & (y == 'yes'))} of {sum(y == 'yes')} " in page_text(found)
+
+
+def test_two_classes_without_a_positive_one_are_treated_alike():
+    y, p = answered(["cat", "dog"])
+    found = evaluation({"y": y, "p": p}, MODEL).results
+    assert (found["task"], found["classes"]) == ("multiclass", ["cat", "dog"])
+    expected = metrics.f1_score(y, p, labels=["cat", "dog"], average="macro")
+    assert found["models"][0]["metrics"]["f1_macro"]["value"] == approx(expected)
+    with pytest.raises(ReportgenError, match="which class is the positive one"):
+        evaluation({"y": y, "p": p}, MODEL, costs={"false_positive": 1, "false_negative": 4})
