@@ -92,7 +92,7 @@ class PreviousModel:
         """Classes and slices are stored at the operating point alone, and never together."""
         if point:
             key, wanted = ("rule", point.rule.written) if point.rule else ("threshold", point.threshold)
-            entry = next((entry for entry in self.stored["thresholds"] if entry.get(key) == wanted), {})
+            entry: Any = next((entry for entry in self.stored["thresholds"] if entry.get(key) == wanted), {})
             if entry.get("confusion") != self.stored["confusion"]:
                 return {} if label is not None or part else entry
         if label is not None:

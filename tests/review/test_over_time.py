@@ -125,3 +125,9 @@ def test_the_long_table_has_the_periods():
     assert frame.query("scope == 'period' and metric == 'roc_auc'").slice.tolist() == [
         f"2026-{month:02}" for month in range(1, 13)
     ]
+
+
+def test_a_bad_month_is_found_among_days():
+    answer = answers(year(8000, added=1.0 * (MONTHS == 6)), dataset={"time": {"column": "d", "every": "day"}})
+    days = answer["changed_over_time"].evidence.contrast.periods
+    assert answer["changed_over_time"].severity == "caution" and days[len(days) // 2].startswith("2026-07")

@@ -45,13 +45,18 @@ class _Calendar:
             f"over-time-{name}", title, self.axis, y, caption, f"{title}: {alt}.", series, height=_HEIGHT
         )
 
-    def line(self, values: Sequence[float | None], label: str, style: dict[str, object]) -> Series:
-        """A period between two gaps shows only as a dot, so gaps keep the dots."""
-        known = dict(zip(self.positions, values))
-        y = [known.get(position) for position in range(len(self.axis.names))]
-        marker = "o" if len(y) <= _MARKED or None in y else ""
-        size = 6 if len(y) <= _MARKED else 3
-        return Series(range(len(y)), y, label, marker=marker, size=size, **style)  # type: ignore[arg-type]
+    def line(
+        self, values: Sequence[float | None], label: str, colour: str, dashes: tuple[float, ...]
+    ) -> list[Series]:
+        """Of many periods, only one that stands between two gaps gets a dot."""
+        known = {at: value for at, value in zip(self.positions, values) if value is not None}
+        x = range(len(self.axis.names))
+        y = [known.get(at) for at in x]
+        if len(x) <= _MARKED:
+            return [Series(x, y, label, colour, dashes, "o", size=6)]
+        alone = {at: value for at, value in known.items() if not {at - 1, at + 1} & known.keys()}
+        dots = Series(list(alone), list(alone.values()), "", colour, None, "o", size=4)
+        return [dots, Series(x, y, label, colour, dashes, width=1)]
 
     def band(self, estimates: Sequence[EstimateData], colour: str) -> list[Series]:
         """A shaded outline for each run of periods, and a whisker for one that stands alone."""
@@ -84,7 +89,7 @@ def _metric(calendar: _Calendar, models: list[FollowedModel], name: str) -> Char
         estimates = [part["metrics"][name] for part in model["periods"].values()]
         values, style = [e["value"] for e in estimates], look(view.number(model))
         series += calendar.band(estimates, style["colour"]) if len(models) <= _BANDED else []
-        series.append(calendar.line(values, model["name"] if view.several else metric.title, style))
+        series += calendar.line(values, model["name"] if view.several else metric.title, **style)
         described.append(calendar.extent(values, lambda value: w.value(name, value)))
     for earlier in view.having(ReferencedModel) if not view.several else []:
         if (level := earlier["reference"]["metrics"][name]["value"]) is not None:
@@ -100,7 +105,7 @@ def _rates(calendar: _Calendar, models: list[FollowedModel]) -> Chart:
     view = calendar.view
     observed = [part["observed"] for part in models[0]["periods"].values()]
     values = [estimate["value"] for estimate in observed]
-    series = [*calendar.band(observed, GREY), calendar.line(values, "Observed", {"colour": INK})]
+    series = [*calendar.band(observed, GREY), *calendar.line(values, "Observed", INK, ())]
     title, caption = (
         "Observed rate",
         f"The share of {view.row_plural} that are {view.pos}, with its {view.level} band.",
@@ -112,7 +117,7 @@ def _rates(calendar: _Calendar, models: list[FollowedModel]) -> Chart:
                 f"Stated by {model['name']}" if view.several else "Stated",
                 "Stated and observed rate",
             )
-            series.append(calendar.line(stated, label, look(view.number(model), dashes=(4, 1.6))))
+            series += calendar.line(stated, label, view.colour(model), (4, 1.6))
     if title != "Observed rate":
         caption += " Where the mean stated probability stays in the band, the model keeps up with it."
     y = _around(f"Share of {view.row_plural}", series, True, (0, 1))

@@ -32,12 +32,20 @@ def thirds(mass: Array) -> tuple[list[int], list[int]]:
 def suspects(forecast: Forecast, period: Array, mass: Array, alpha: float) -> list[Suspect]:
     """The surest comes first. `alpha` is the chance that there is any, where nothing changes."""
     everything = list(range(len(mass)))
+    steps = sorted({_boundary(mass, step / _STEPS) for step in range(1, _STEPS)})
+    ways = [np.arange(len(mass))]  # in which the periods are gathered into blocks
+    if len(mass) > 2 * _STEPS:  # a bad spell would be lost among so many short periods
+        ways.append(np.searchsorted(steps, everything, side="right"))
     found = []
-    for number, departure in enumerate(departures(forecast, period, len(mass), _TOLERANCE)):
-        if departure.p * len(mass) <= alpha / 2:
-            found.append(Suspect([number], [other for other in everything if other != number], departure))
-    steps = {_boundary(mass, step / _STEPS) for step in range(1, _STEPS)}
-    pairs = [(everything[step:], everything[:step]) for step in sorted(steps)]
+    for block in ways:
+        blocks = int(block[-1]) + 1
+        for number, departure in enumerate(departures(forecast, block[period], blocks, _TOLERANCE)):
+            if departure.p * blocks * len(ways) <= alpha / 2:
+                inside, outside = (
+                    np.flatnonzero(flags).tolist() for flags in (block == number, block != number)
+                )
+                found.append(Suspect(inside, outside, departure))
+    pairs = [(everything[step:], everything[:step]) for step in steps]
     if thirds(mass) not in pairs:
         pairs.append(thirds(mass))
     for later, earlier in pairs:

@@ -67,6 +67,7 @@ def _table(view: View, time: Timeline, models: list[FollowedModel]) -> Table:
     cut = f"{w.plural(hidden, 'more period is', 'more periods are')} only in the downloads." if hidden else ""
     decided = [name for name in view.metrics_in(In.PARTS) if METRICS[name].kind != "scores"]
     metrics = list(dict.fromkeys([view.primary, *decided, *(["alert_rate"] if view.binary else [])]))
+    metrics = metrics[:3] if view.several else metrics
     return replace(
         parts_table(view, f"By {time['every']}", time["every"].capitalize(), rows, metrics), cut=cut
     )

@@ -76,13 +76,17 @@ def sentence(view: View, model: ModelResults, earlier: Earlier) -> str:
     if earlier.answer.evidence is None:
         return f"No figure can be tested against its value {earlier.place}."
     name, gap = earlier.answer.evidence
-    now, then = w.against(name, model["metrics"][name], earlier.metrics[name]["value"] or 0)
+    title, change = METRICS[name].title, w.change_with_interval(name, gap)
     side = Side.of_interval(gap, 0).times(METRICS[name].sign)
-    judged = {Side.ABOVE: "a gain", Side.BELOW: "a loss", Side.UNSURE: "a change"}[side]
-    chance = ", which could be chance" if side is Side.UNSURE and gap["difference"] else ""
+    if side is Side.UNSURE:
+        return (
+            f"{title} shows no clear change from {w.value(name, earlier.metrics[name])} {earlier.place}: "
+            f"{change}."
+        )
+    now, then = w.against(name, model["metrics"][name], earlier.metrics[name]["value"] or 0)
     return (
-        f"{METRICS[name].title} is {now}, against {then} {earlier.place}: {judged} of "
-        f"{w.change_with_interval(name, gap)}{chance}."
+        f"{title} is {'better' if side is Side.ABOVE else 'worse'} than {earlier.place}: {now} against "
+        f"{then}, a change of {change}."
     )
 
 

@@ -36,9 +36,8 @@ def show(view: View) -> Shown | None:
         )
     if folded:
         notes.append(
-            "The folds’ standard deviation (SD) shows how much a figure depends on which rows are "
-            "tested; it is "
-            "not an interval. Folds where a figure is undefined are left out of its mean."
+            f"The folds’ standard deviation (SD) shows how much a figure depends on which {view.row_plural} "
+            "are tested; it is not an interval. Folds where a figure is undefined are left out of its mean."
         )
     tables = []
     for model in models:
@@ -53,12 +52,13 @@ def show(view: View) -> Shown | None:
 def _lead(view: View, model: ModelResults, trained: TrainedModel | None, folded: FoldedModel | None) -> str:
     name = view.primary if view.primary in model["metrics"] else "accuracy"
     parts = (
-        [f"{w.value(name, trained['training']['metrics'][name]['value'])} on the training rows"]
+        [f"{w.value(name, trained['training']['metrics'][name]['value'])} on the training {view.row_plural}"]
         if trained
         else []
     )
     parts.append(
-        f"{w.value(name, model['metrics'][name]['value'])} on the {'holdout' if parts else 'evaluated rows'}"
+        f"{w.value(name, model['metrics'][name]['value'])} on the "
+        f"{'holdout' if parts else 'evaluated ' + view.row_plural}"
     )
     if folded:
         spread, count = folded["cross_validation"]["metrics"][name], folded["cross_validation"]["folds"]
@@ -75,9 +75,13 @@ def _table(
 ) -> Table:
     names = [name for name in view.results["headline"] if name in model["metrics"]]
     samples = (
-        [("Training rows", trained["training"]["rows"], trained["training"]["metrics"])] if trained else []
+        [(f"Training {view.row_plural}", trained["training"]["rows"], trained["training"]["metrics"])]
+        if trained
+        else []
     )
-    samples.append(("Holdout" if trained else "Evaluated rows", view.results["rows"], model["metrics"]))
+    samples.append(
+        ("Holdout" if trained else f"Evaluated {view.row_plural}", view.results["rows"], model["metrics"])
+    )
     rows = [
         Row([Cell(title, view.rows(size)), *(t.estimate(n, metrics[n]) for n in names)])
         for title, size, metrics in samples
@@ -91,7 +95,7 @@ def _table(
             values = [Cell(w.value(name, spread["values"][at])) for name, spread in spreads.items()]
             rows.append(Row([t.typed(f"Fold {fold}" if fold.isdigit() else fold), *values], "quiet"))
     return Table(
-        view.titled(model, "The same figures on other rows"),
+        view.titled(model, f"The same figures on other {view.row_plural}"),
         [Cell("Measured on"), *map(t.metric_heading, names)],
         rows,
         "compact",
