@@ -15,12 +15,12 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import textwrap
 import threading
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import psutil
@@ -29,7 +29,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / ".bench"
 OUTPUTS = CACHE / "out"
 REPORTGEN = Path(sys.executable).with_name("reportgen")
-TIME_LIMIT = 300.0
+TIME_LIMIT = 150.0
 SAMPLE_SECONDS = 0.01
 ENVIRONMENT = {
     "MPLBACKEND": "Agg",
@@ -45,6 +45,23 @@ ENVIRONMENT = {
 }
 
 Command = Sequence[str | Path]
+
+
+@dataclass
+class Session:
+    """What the command line asks for."""
+
+    cases: Sequence[str] | None = None
+    peers: Sequence[str] = ()
+    runs: int | None = None
+    most_rows: int = sys.maxsize
+    seconds_left: float = 0  # each job's time is taken from it
+
+    def chosen(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if self.cases is None or name in self.cases]
+
+
+SESSION = Session()
 
 
 @dataclass
@@ -80,11 +97,14 @@ class Job:
     def time_cell(self) -> str:
         if self.error:
             return "FAILED"
-        return f"stopped at {self.stopped_after:.0f} s" if self.stopped_after else duration(self.seconds)
+        if self.stopped_after:
+            return f"over {self.stopped_after:.0f} s"
+        return duration(self.seconds) or "not run"
 
     def _run(self, limit: float, sample: bool) -> float | None:
-        if not self._runs_well:
+        if not self._runs_well or SESSION.seconds_left <= 0:
             return None
+        limit = min(limit, SESSION.seconds_left)
         if self.output:
             shutil.rmtree(self.output, ignore_errors=True)
             self.output.unlink(missing_ok=True)
@@ -105,6 +125,7 @@ class Job:
                 return None
             self._wait(process, limit, sample)
             seconds = time.perf_counter() - start
+            SESSION.seconds_left -= seconds
             out.seek(0)
             err.seek(0)
             printed, complaint = out.read(), err.read().strip()
@@ -175,7 +196,6 @@ def run_job(config: Path) -> Job:
     return Job([REPORTGEN, "run", config, "-o", page, "--quiet"], page)
 
 
-@cache
 def prepare() -> None:
     """Compiles bytecode, as an install does and PYTHONDONTWRITEBYTECODE prevents; prints the hardware."""
     OUTPUTS.mkdir(parents=True, exist_ok=True)
@@ -211,12 +231,11 @@ def multiple(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}x"
 
 
-def under(value: float | None, limit: float) -> bool:
-    return value is not None and value <= limit
-
-
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
+def verdict(target: str, value: float | None, limit: float | None) -> str:
+    """The target is met if the value is at most the limit."""
+    if value is None or limit is None:
+        return f"{target}: NOT MEASURED"
+    return f"{target}: {'met' if value <= limit else 'MISSED'}"
 
 
 class Results:
@@ -224,17 +243,17 @@ class Results:
 
     def __init__(self, title: str, *columns: str) -> None:
         self.failures: list[str] = []
-        print(f"\n## {title}\n")
-        self.row(columns)
-        self.row(["---"] * len(columns))
+        self._head = f"\n## {title}\n\n| {' | '.join(columns)} |\n|{' --- |' * len(columns)}\n"
 
     def row(self, cells: Sequence[str], jobs: Iterable[Job] = ()) -> None:
-        print(f"| {' | '.join(cells)} |", flush=True)
-        self.failures += [f"- {cells[0]}, {cells[1]}: {job.error}" for job in jobs if job.error]
+        print(f"{self._head}| {' | '.join(cells)} |", flush=True)
+        self._head = ""
+        self.failures += [f"- {cells[0]}: {job.error}" for job in jobs if job.error]
 
     def close(self, note: str) -> bool:
-        """Ends the table, and says whether nothing failed."""
-        print(f"\n{note}", flush=True)
+        """Ends the table, and says whether nothing failed. A table without rows is left out."""
+        if not self._head:
+            print(f"\n{textwrap.fill(note, 110)}", flush=True)
         if self.failures:
             print("\nFailures:", *self.failures, sep="\n", flush=True)
         return not self.failures

@@ -16,18 +16,33 @@ def _print_seconds(call: Callable[[], object]) -> None:
     print(time.perf_counter() - start)
 
 
-def api(config_file: str, page: str) -> None:
-    """From importing reportgen to a saved page, with the DataFrame already in memory."""
-    import pandas as pd
+def _in_memory(path: str, holder: str) -> object:
+    if holder.startswith("polars"):
+        import polars as pl
 
+        return pl.read_parquet(path).lazy() if holder == "polars-lazy" else pl.read_parquet(path)
+    if holder == "pandas":
+        import pandas as pd
+
+        return pd.read_parquet(path) if path.endswith(".parquet") else pd.read_csv(path)
+    import pyarrow.parquet as pq
+
+    table = pq.read_table(path)
+    return table if holder == "arrow" else {name: table[name].to_numpy() for name in table.column_names}
+
+
+def api(config_file: str, page: str, holder: str) -> None:
+    """From importing reportgen to a saved page, with the table already in memory."""
     config = json.loads(Path(config_file).read_text(encoding="utf-8"))
-    path = config["dataset"].pop("path")
-    frame = pd.read_parquet(path) if path.endswith(".parquet") else pd.read_csv(path)
+    frame = _in_memory(config["dataset"].pop("path"), holder)
 
     def report() -> None:
         import reportgen
 
-        reportgen.evaluate(config, data=frame).save(page)
+        if holder == "arrays":
+            reportgen.from_predictions(frame["label"], frame["score"]).save(page)
+        else:
+            reportgen.evaluate(config, data=frame).save(page)
 
     _print_seconds(report)
 

@@ -1,113 +1,102 @@
 """Races reportgen against its peers, each a whole process from CSV to HTML."""
 
-import argparse
-import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks import measure
+from benchmarks.cases import COMMAND, Jobs, Report, whole_review
 from benchmarks.environments import PEERS, peer_python
-from benchmarks.measure import OUTPUTS, Job, multiple, ratio, size, under, verdict
+from benchmarks.measure import OUTPUTS, SESSION, Job, multiple, ratio, size, verdict
 from benchmarks.tables import Table
 
 OURS = "reportgen"
-CONTENDER = 1.5  # a peer within this multiple of the fastest peer's first run is repeated
-PATIENCE = 20.0  # seconds; the slowest peers need minutes on ten million rows
+CONTENDER = 1.5  # a peer within this multiple of the fastest peer's first run is repeated…
+QUICK = 10.0  # …if it takes fewer seconds than this
+PATIENCE = 15.0  # seconds; the slowest peers need minutes on ten million rows
+_TITLES = {
+    "script": "Plain script",
+    "sklearn_evaluation": "sklearn-evaluation",
+    "deepchecks": "deepchecks",
+    "evidently": "Evidently",
+}
 
 
 @dataclass(frozen=True)
 class Race:
-    table: Table
+    title: str
+    report: Report
     rows: int
     speedup: int  # the target, against the fastest peer
     memory: float | None = None  # the target, in bytes
+    peers: tuple[str, ...] = tuple(PEERS)
 
 
 RACES = {
-    "1k": Race(Table(), 1_000, 2),
-    "1m": Race(Table(), 1_000_000, 2),
-    "10m": Race(Table(), 10_000_000, 5, 1e9),
-    "10m-distinct": Race(Table("distinct"), 10_000_000, 5, 1e9),
-    "100k-10-classes": Race(Table("classes", 10), 100_000, 2),
-    "50k-100-classes": Race(Table("classes", 100), 50_000, 2),
+    "1k": Race("1,000 rows", Report(), 1_000, 3),
+    "1m": Race("1M rows", Report(), 1_000_000, 4),
+    "10m": Race("10M rows", Report(), 10_000_000, 10, 1e9),
+    "10m-distinct": Race("10M rows, every score distinct", Report(Table("distinct")), 10_000_000, 5, 1e9),
+    "10-classes": Race("100,000 rows, 10 classes", Report(Table("classes", 10)), 100_000, 4),
+    "100-classes": Race("50,000 rows, 100 classes", Report(Table("classes", 100)), 50_000, 5),
+    "review": Race("A whole review", whole_review(11), 500_000, 10, 1e9, peers=("evidently",)),
 }
 
 
-def _jobs(name: str, tools: Sequence[str]) -> dict[str, Job]:
-    race, jobs = RACES[name], {}
-    for tool in tools:
-        if tool == OURS:
-            jobs[tool] = measure.run_job(measure.write_config(name, race.table.config(race.rows)))
-        else:
-            page = OUTPUTS / f"{name}-{tool}.html"
-            source = race.table.file(race.rows)
-            jobs[tool] = Job(measure.module(f"peers.{tool}", source, page, python=peer_python(tool)), page)
+def races() -> bool:
+    titles = [_TITLES[peer] for peer in SESSION.peers]
+    results = measure.Results(
+        "Beside other tools", "Input", OURS, *titles, "Speed-up", "Our memory", "Our page", "Target"
+    )
+    names = SESSION.chosen(RACES)
+    if names:
+        measure.alternate(list(_jobs("1k").values()), 1)  # fills the peers' font and disk caches
+    for name in names:
+        race, jobs = RACES[name], _jobs(name)
+        _run(jobs)
+        ours, fastest = jobs[OURS], _fastest_peer(jobs)
+        targets = [verdict(f"{race.speedup}x", ours.seconds, ratio(fastest, race.speedup))]
+        if race.memory:
+            targets.append(verdict(size(race.memory), ours.pss if ours.seconds else None, race.memory))
+        times = [_cell(jobs.get(tool), name == "review") for tool in (OURS, *SESSION.peers)]
+        figures = [multiple(ratio(fastest, ours.seconds)), size(ours.pss), size(ours.output_bytes)]
+        results.row([race.title, *times, *figures, "; ".join(targets)], jobs.values())
+    return results.close(
+        "The speed-up is over the fastest other tool. Times are medians of alternating runs; a tool that "
+        f"takes over {QUICK:.0f} s, or over {CONTENDER} times the fastest other's time, runs once. Our "
+        "memory is the peak of all processes together (PSS); beside a time it is the largest process's "
+        "(RSS). The review is of 500,000 rows against a reference of 500,000, with twelve months and eleven "
+        "inspected columns; there Evidently runs its classification and drift presets."
+    )
+
+
+def _jobs(name: str) -> Jobs:
+    race = RACES[name]
+    jobs = {OURS: race.report.jobs(name, race.rows)[COMMAND]}
+    source, *further = (table.file(race.rows) for table in (race.report.table, *race.report.files.values()))
+    for peer in SESSION.peers:
+        if peer in race.peers:
+            page = OUTPUTS / f"{name}-{peer}.html"
+            command = measure.module(f"peers.{peer}", source, page, *further, python=peer_python(peer))
+            jobs[peer] = Job(command, page)
     return jobs
 
 
-def _fastest_peer(jobs: dict[str, Job]) -> float | None:
+def _fastest_peer(jobs: Jobs) -> float | None:
     return min((job.seconds for tool, job in jobs.items() if tool != OURS and job.seconds), default=None)
 
 
-def _run(jobs: dict[str, Job], runs: int, patience: float) -> None:
-    for tool, job in jobs.items():
+def _run(jobs: Jobs) -> None:
+    for job in jobs.values():
         fastest = _fastest_peer(jobs)
-        job.time(max(patience, CONTENDER * fastest) if fastest and tool != OURS else measure.TIME_LIMIT)
-    cutoff = CONTENDER * (_fastest_peer(jobs) or 0)
-    contenders = [job for tool, job in jobs.items() if tool == OURS or under(job.seconds, cutoff)]
-    measure.alternate(contenders, runs - 1)
-    for job in contenders:
-        job.measure_memory()
+        job.time(max(PATIENCE, fastest) if fastest else measure.TIME_LIMIT)
+    cutoff = min(CONTENDER * (_fastest_peer(jobs) or 0), QUICK)
+    contenders = [
+        job for tool, job in jobs.items() if tool == OURS or (job.seconds and job.seconds <= cutoff)
+    ]
+    measure.alternate(contenders, (SESSION.runs or 3) - 1)
+    jobs[OURS].measure_memory()
 
 
-def _target(race: Race, job: Job, fastest: float | None) -> str:
-    verdicts = []
-    if fastest:
-        verdicts.append(verdict(f"{race.speedup}x", under(job.seconds, fastest / race.speedup)))
-    if race.memory:
-        verdicts.append(verdict(f"under {size(race.memory)}", under(job.pss, race.memory)))
-    return "; ".join(verdicts)
-
-
-def _memory(job: Job) -> str:
-    if job.seconds is None:
+def _cell(job: Job | None, with_memory: bool) -> str:
+    if job is None:
         return ""
-    return size(job.pss) if job.pss else f"{size(job.rss)} (RSS)"
-
-
-def main(arguments: Sequence[str] | None = None) -> bool:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.race", description=__doc__)
-    parser.add_argument("--cases", nargs="+", choices=RACES, default=list(RACES))
-    parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="none: reportgen only")
-    parser.add_argument("--runs", type=int, default=3, help="timed runs of each contender (%(default)s)")
-    parser.add_argument(
-        "--patience",
-        type=float,
-        default=PATIENCE,
-        help="seconds until a losing peer is stopped (%(default)s)",
-    )
-    options = parser.parse_args(arguments)
-    tools = [OURS, *options.peers]
-    measure.prepare()
-    races = {name: _jobs(name, tools) for name in options.cases}
-    measure.alternate(list(_jobs("1k", tools).values()), 1)  # fills the font and disk caches
-
-    results = measure.Results(
-        "Against peers", "Input", "Tool", "Median time", "Runs", "Peak memory", "Page", "Speed-up", "Target"
-    )
-    for name, jobs in races.items():
-        _run(jobs, options.runs, options.patience)
-        fastest = _fastest_peer(jobs)
-        for tool, job in jobs.items():
-            cells = [name, tool, job.time_cell(), str(len(job.times)), _memory(job), size(job.output_bytes)]
-            target = _target(RACES[name], job, fastest) if tool == OURS else ""
-            results.row([*cells, multiple(ratio(fastest, job.seconds)), target], [job])
-    return results.close(
-        "Speed-up is the fastest peer's time over the tool's. Memory is the peak of the process tree's "
-        f"summed PSS, from a separate run. A peer over {CONTENDER}x the fastest one's time runs once, and "
-        "shows that run's peak RSS. deepchecks samples a million rows at most; the others use them all."
-    )
-
-
-if __name__ == "__main__":
-    sys.exit(not main())
+    return f"{job.time_cell()} ({size(job.rss)})" if with_memory and job.seconds else job.time_cell()

@@ -5,16 +5,17 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.measure import CACHE, ROOT, module
+from benchmarks.measure import CACHE, ROOT, SESSION, module
 
 
 @dataclass(frozen=True)
 class Table:
-    kind: str = "binary"  # a key of `generate.KINDS`
+    kind: str = "binary"  # a key of `kinds.KINDS`
     width: int = 2  # classes, labels, models or features, by kind
     format: str = "csv"
 
     def file(self, rows: int) -> Path:
+        rows = min(rows, SESSION.most_rows)
         path = CACHE / "data" / f"{self.kind}-{self.width}-{rows}.{self.format}"
         if not path.exists():
             print(f"Generating {path.name}", file=sys.stderr)
