@@ -62,6 +62,11 @@ def read_dates(config: Config, time: Time, column: Column, rows: Array | None) -
     return Dates(days, every)
 
 
+def clock_in(written: str | None) -> str | None:
+    """The pattern of the time of day at a date's end. None where the format has it elsewhere."""
+    return None if written and re.search("%[HI]", _CLOCK_CODES.sub("", written)) else _CLOCK
+
+
 def _shortest(found: list[_Day]) -> int:
     """The position of the shortest period that these dates can tell apart."""
     shortest = min(LENGTHS.index(each.written) for each in found)
@@ -75,8 +80,8 @@ def _distinct_days(column: Column, written: str | None) -> tuple[Array, list[str
     codes, texts = Column(column.name, parts, column.file, column.locate).distinct()
     if written == "%s":
         return codes, texts.to_pylist()
-    if not (written and re.search("%[HI]", _CLOCK_CODES.sub("", written))):
-        texts = pc.replace_substring_regex(texts, _CLOCK, "")
+    if clock := clock_in(written):
+        texts = pc.replace_substring_regex(texts, clock, "")
     days = texts.dictionary_encode()
     return np.append(as_numpy(days.indices), -1)[codes], days.dictionary.to_pylist()
 
