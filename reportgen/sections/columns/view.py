@@ -1,0 +1,229 @@
+"""The columns in one table, small figures of what has moved, and what a search chose."""
+
+import json
+from dataclasses import dataclass, replace
+
+from reportgen import wording as w
+from reportgen.render import table as t
+from reportgen.render.table import Cell, Row, Table
+from reportgen.render.view import Lead, Shown, View
+from reportgen.results import EstimateData
+from reportgen.stats.catalogue import METRICS
+
+from . import (
+    DRIFT,
+    LEAK,
+    OVERLAP,
+    ColumnResults,
+    ImportanceModel,
+    InspectedColumns,
+    Move,
+    SearchedModel,
+    Unshuffled,
+)
+
+_ROWS = 20
+_FIGURES = 4
+_KEYS = {"id": "id", "group": "group", "row": "whole {row}"}
+
+
+@dataclass(kw_only=True)
+class Columns(Shown):
+    sentences: list[str]
+    moves: list[Table]
+    searches: list[Table]
+
+
+def show(view: View) -> Columns | None:
+    recorded, searched = view.recorded(InspectedColumns), view.having(SearchedModel)
+    columns, drift = recorded["columns"] if recorded else {}, view.answer(DRIFT, None).evidence
+    if not (columns or searched or drift):
+        return None
+    models = view.having(ImportanceModel)
+    sentences = [*_leaks(view, columns), *_drift(view), *_overlap(view)]
+    if models:
+        lead = view.lead(_rests_on, models)
+    else:
+        lead = Lead(sentences.pop(0) if sentences else "A search chose these parameters.")
+    return Columns(
+        lead=lead,
+        sentences=sentences,
+        tables=[_table(view, columns, models)] if columns else [],
+        moves=[_figure(move) for move in drift.moves[:_FIGURES]] if drift else [],
+        searches=[_parameters(view, model) for model in searched],
+        notes=_notes(view, columns, models),
+    )
+
+
+def _rests_on(view: View, model: ImportanceModel) -> str:
+    name = model["importance_metric"]
+    sure = [column for column, loss in model["importance"].items() if (loss.get("low") or 0) > 0]
+    if not sure:
+        return f"Shuffling no single feature surely worsens {w.lower(name)} on these {view.row_plural}."
+    first, *others = sure
+    loss = model["importance"][first]
+    size = w.change_with_interval(name, {**loss, "difference": loss["value"]}).replace("+", "")
+    text = (
+        f"{w.capital(view.subject)} rests most on {w.named(first)}: shuffling it worsens {w.lower(name)} "
+        f"by {size}."
+    )
+    if others:
+        text += f" {w.joined(map(w.named, others))} also {'matters' if len(others) == 1 else 'matter'}."
+    return text
+
+
+def _leaks(view: View, columns: dict[str, ColumnResults]) -> list[str]:
+    answers = [view.answer(LEAK, model) for model in view.models]
+    if named := [answer.text for answer in answers if answer.columns]:
+        return list(dict.fromkeys(named))
+    powers = {name: column["auc"] for name, column in columns.items() if column["auc"] is not None}
+    if not powers:
+        return []
+    best = max(powers, key=lambda name: powers[name])
+    text = (
+        f"Alone, {w.named(best)} tells the {view.nouns} apart best, with an AUC of "
+        f"{w.decimal(powers[best], 3)}"
+    )
+    if any(answer.status != "clear" for answer in answers):
+        return [f"{text}."]
+    return [f"{text}; no column stands out as a leak."]
+
+
+def _drift(view: View) -> list[str]:
+    answer = view.answer(DRIFT, None)
+    if not answer.evidence or answer.status == "raised":
+        return [answer.text] if answer.evidence else []
+    compared, earlier, _ = answer.evidence
+    text = (
+        f"Compared with {earlier}, there is no sure and sizeable change in "
+        f"{w.joined(compared).replace(' and ', ' or ')}"
+    )
+    doubt = (
+        f", but with so few {view.row_plural} only a gross one would show"
+        if answer.status == "unsure"
+        else ""
+    )
+    return [f"{text}{doubt}."]
+
+
+def _overlap(view: View) -> list[str]:
+    answer = view.answer(OVERLAP, None)
+    if answer.status != "clear":
+        return [answer.text] if answer.status == "raised" else []
+    kinds = " or ".join(_KEYS[kind].format(row=view.row) for kind in answer.evidence or ())
+    return [f"No {kinds} is in both samples{', beyond chance' if 'row' in (answer.evidence or ()) else ''}."]
+
+
+def _table(view: View, columns: dict[str, ColumnResults], models: list[ImportanceModel]) -> Table:
+    """The columns that a finding names come first, and then the most important or the strongest."""
+    leaks = {name for model in view.models for name in view.answer(LEAK, model).columns}
+    moved = set(view.answer(DRIFT, None).columns)
+    by_power = sorted(columns, key=lambda name: -(columns[name]["auc"] or 0))
+    names = list(dict.fromkeys([*(name for model in models for name in model["importance"]), *by_power]))
+    names.sort(key=lambda name: name not in leaks | moved)
+    cut = (
+        f"These are {_ROWS} of the {len(names):,} columns; the results have all."
+        if len(names) > _ROWS
+        else ""
+    )
+    names, compared = names[:_ROWS], any("psi" in column for column in columns.values())
+    scales = [t.scale_of([{"value": 0}, *model["importance"].values()]) for model in models]
+    headings = [Cell("Column"), *(_importance_heading(view, *both) for both in zip(models, scales))]
+    headings += t.headings("AUC alone", "Empty", *(["PSI"] if compared else []))
+    rows = []
+    for name in names:
+        column = columns.get(name)
+        cells = [t.typed(name), *(_importance(model, name, scale) for model, scale in zip(models, scales))]
+        cells.append(_number(column["auc"] if column else None, "leak?" if name in leaks else ""))
+        cells.append(Cell(w.percent(column["missing"]) if column else "–"))
+        if compared:
+            cells.append(_number(column.get("psi") if column else None, "moved" if name in moved else ""))
+        rows.append(Row(cells))
+    return Table(
+        "The columns", headings, rows, "sortable parts" if models else "sortable compact narrow", cut
+    )
+
+
+def _number(value: float | None, flag: str) -> Cell:
+    return Cell("–" if value is None else w.decimal(value, 3, (1,)), flag=flag)
+
+
+def _importance_heading(view: View, model: ImportanceModel, scale: t.Scale) -> Cell:
+    name = model["importance_metric"]
+    title = view.titled(
+        model, f"{'Fall' if METRICS[name].sign > 0 else 'Rise'} in {w.lower(name)} if shuffled"
+    )
+    return replace(t.metric_heading(name, scale), text=title)
+
+
+def _importance(model: ImportanceModel, column: str, scale: t.Scale) -> Cell:
+    loss: EstimateData | None = model["importance"].get(column)
+    return t.dotted(model["importance_metric"], loss, scale, 0)
+
+
+def _figure(move: Move) -> Table:
+    scale = (0, max(max(bin.before, bin.after) for bin in move.bins))
+    rows = [
+        Row(
+            [
+                t.typed(bin.name),
+                *(
+                    Cell(w.percent(share), style="share", bar=t.along(share, scale))
+                    for share in (bin.before, bin.after)
+                ),
+            ]
+        )
+        for bin in move.bins
+    ]
+    return Table(
+        w.capital(move.title), [Cell("Value"), *t.headings("Before", "Evaluated")], rows, "compact shares"
+    )
+
+
+def _parameters(view: View, model: SearchedModel) -> Table:
+    rows = [
+        Row(
+            [
+                t.typed(name),
+                t.typed(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)),
+            ]
+        )
+        for name, value in model["parameters"].items()
+    ]
+    return Table(
+        view.titled(model, "What the search chose"),
+        [Cell("Parameter"), t.words("Value")],
+        rows,
+        "compact narrow",
+    )
+
+
+def _notes(view: View, columns: dict[str, ColumnResults], models: list[ImportanceModel]) -> list[str]:
+    notes = []
+    if models:
+        rows = min(model["importance_rows"] for model in models)
+        sampled = f", on a sample of {view.rows(rows)}" if rows < view.results["rows"] else ""
+        notes.append(
+            f"A feature is shuffled by giving each {view.row} another’s value{sampled}. Features that "
+            "say the "
+            "same hide each other’s importance."
+        )
+    notes += [
+        f"Of the {len(model['features']):,} features{f' of {w.named(name)}' if view.several else ''}, the "
+        f"{len(model['importance'])} that are strongest alone were shuffled."
+        for model in models
+        if len(model["importance"]) < len(model["features"]) and (name := model["name"])
+    ]
+    notes += [
+        f"{w.named(failed.model) if view.several else 'The model'} could not predict with its features "
+        "shuffled, so their importance is not known."
+        for failed in view.drawn(Unshuffled)
+    ]
+    if columns:
+        notes.append("A column’s own AUC counts being empty as a value; 0.5 is chance.")
+    if any("psi" in column for column in columns.values()):
+        notes.append(
+            "PSI measures how far a column has moved. Chance alone raises it where samples are small or "
+            "categories many, so a column is marked only if a test agrees."
+        )
+    return notes

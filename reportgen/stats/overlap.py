@@ -1,0 +1,72 @@
+"""Rows that are in two samples, and telling copies from rows that are alike by chance."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+
+_SURPRISING = 1e-3  # the matches that chance would give a row
+_CONFLICTS = 0.2  # how often copies may differ in their label, as a part of how often any two rows do
+
+
+class Matches(NamedTuple):
+    later: Array  # rows of the later sample
+    earlier: Array  # for each, a row of the earlier sample with the same key
+
+    def take(self, chosen: Array) -> "Matches":
+        return Matches(self.later[chosen], self.earlier[chosen])
+
+
+def matches(then: Array, now: Array) -> Matches:
+    """A key of -1 matches nothing."""
+    ordered, sought = np.sort(then), np.sort(now)
+    if not (ordered.take(np.searchsorted(ordered, sought), mode="clip") == sought).any():  # the quick way out
+        return Matches(np.zeros(0, np.intp), np.zeros(0, np.intp))
+    order = np.argsort(now)
+    places = np.searchsorted(ordered, sought)
+    found = (ordered.take(places, mode="clip") == sought) & (sought != -1)
+    return Matches(order[found], np.argsort(then)[places[found]])
+
+
+def frequencies(then: Array, now: Array, rows: Array) -> Array:
+    """The share of all other rows that have the value of each of these later rows."""
+    ordered, values = np.sort(np.concatenate([then, now])), now[rows]
+    alike = np.searchsorted(ordered, values, "right") - np.searchsorted(ordered, values)
+    return np.asarray((alike - 1) / (len(ordered) - 1))
+
+
+def surprising(columns: Iterable[Array], rows: int, earlier_rows: int) -> Array:
+    """Which matches chance would hardly give, from the frequency of each one's value in each column.
+
+    Columns go together, so only a row's two rarest values count in full, and the others by half.
+    """
+    total, rarest, second = np.zeros((3, rows))
+    for frequency in columns:
+        surprise = -np.log(frequency)
+        total += surprise
+        rarest, second = np.maximum(rarest, surprise), np.maximum(second, np.minimum(rarest, surprise))
+    return np.asarray(earlier_rows * np.exp(-(total + rarest + second) / 2) < _SURPRISING)
+
+
+def too_many_pairs(then: Array, now: Array) -> bool:
+    """Whether keys come in twos more often than chance allows, however the columns go together.
+
+    By chance the numbers of keys that occur once, twice and thrice are a mixture of Poisson's, for which
+    2 times twice squared is at most 3 times once times thrice.
+    """
+    occurrences = np.unique(np.concatenate([then, now]), return_counts=True)[1]
+    once, twice, thrice = np.bincount(np.minimum(occurrences, 4), minlength=4)[1:4]
+    once, thrice = ((np.sqrt(count) + 2) ** 2 for count in (once, thrice))
+    return bool(2 * max(twice - 3 * np.sqrt(twice), 0) ** 2 > 3 * once * thrice)
+
+
+def labels_agree(found: Matches, then: Array, now: Array, random: np.random.Generator) -> bool:
+    """Copies keep their label. Rows that are only alike differ in it nearly as often as any two."""
+    strangers = random.integers(then.shape[-1], size=len(found.later))
+    conflicts, usual = (
+        np.atleast_2d(now[..., found.later] != then[..., rows]).any(axis=0).sum()
+        for rows in (found.earlier, strangers)
+    )
+    return bool(conflicts <= _CONFLICTS * usual)
