@@ -5,6 +5,7 @@ import re
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from reportgen import limits
 from reportgen.config import Slice
@@ -18,6 +19,7 @@ from .gaps import take
 from .identifiers import are_ids
 from .tables.arrow import as_numpy
 from .tables.column import Column, TooManyLabelsError, is_numeric, renamed, without_case
+from .tables.integers import text_ranks
 
 _BINS = 5  # of a numeric column that is binned unasked
 _FEW_VALUES = 10  # so few are codes or grades, which are never binned unasked
@@ -57,7 +59,8 @@ def read_groups(column: Column) -> Array:
 
     codes, names = column.keys()
     column.refuse_missing(codes < 0, "group", "Give the row a group of its own.")
-    return np.asarray((as_numpy(pc.rank(names)) - 1).astype(codes.dtype)[codes])
+    ranks = text_ranks(as_numpy(names)) if names.type == pa.int64() else as_numpy(pc.rank(names)) - 1
+    return np.asarray(ranks.astype(codes.dtype)[codes])
 
 
 def read_categories(column: Column, what: str, most: int) -> Coded:

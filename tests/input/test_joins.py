@@ -1,4 +1,11 @@
+from random import Random
+
+import pyarrow as pa
 import pytest
+
+from reportgen.sources.sampling import read_groups
+from reportgen.sources.tables.column import Column
+from reportgen.sources.tables.joins import rows_by_id
 
 from .helpers import TABLE, assert_clean, from_file, from_text, refused, write
 
@@ -54,3 +61,39 @@ def test_a_file_of_folds_keeps_the_datasets_classes():
             "y,s\nc,0.1\nb,0.9\n",
             **config | {"cross_validation": {"path": write("f.csv", "y,s,k\na,1,1\n"), "fold": "k"}},
         )
+
+
+def column_of(cells, kind):
+    half = len(cells) // 2
+    chunks = [pa.array(part, kind) for part in (cells[:half], cells[half:])]
+    return Column("id", [pa.chunked_array(chunks)], "d.csv", str)
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3, 10, 19])
+@pytest.mark.parametrize("kind", [pa.int64(), pa.string(), pa.dictionary(pa.int32(), pa.string())], ids=str)
+def test_whole_numbers_are_ranked_and_joined_as_their_text_would_be(digits, kind):
+    random = Random(digits)
+    numbers = [random.randrange(min(10 ** random.randint(1, digits), 2**63)) for _ in range(300)]
+    numbers += [0, 1, 10 ** (digits - 1)]
+    spell = int if kind == pa.int64() else str
+    names = sorted(set(map(str, numbers)))
+    assert read_groups(column_of(list(map(spell, numbers)), kind)).tolist() == [
+        names.index(str(number)) for number in numbers
+    ]
+    ours = random.sample(names, len(names))
+    rows = rows_by_id(column_of(list(map(spell, ours)), kind), column_of(names, pa.string()))
+    assert [names[row] for row in rows] == ours
+
+
+@pytest.mark.parametrize(
+    ("other", "groups"),
+    [("007", 101), ("00", 101), ("0x7", 101), ("-7", 101), ("9" * 30, 101), ("7.0", 100), (" +7", 100)],
+)
+def test_one_other_spelling_among_numbers_follows_the_rule_for_labels(other, groups):
+    text = "g,y,s\n" + "".join(f"{key},{n % 2},0.5\n" for n, key in enumerate([*range(100), other]))
+    assert from_text(text, dataset={"group": "g"})["data"]["groups"] == groups
+
+
+def test_a_mark_among_numbers_is_no_group():
+    with refused("line 3", "the group is missing ('NA')"):
+        from_text("g,y,s\n1,1,0.5\nNA,0,0.5\n", dataset={"group": "g"})

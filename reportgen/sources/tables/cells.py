@@ -48,6 +48,12 @@ def rows_like(values: Values, texts: list[str]) -> list[Array]:
 
     if values.type not in (pa.string(), pa.large_string()):
         return [none if text else rows(values.is_null(nan_is_null=True)) for text in texts]
+    if (
+        not values.null_count
+        and pc.all(pc.ascii_is_decimal(values)).as_py()
+        and not any(map(str.isdigit, texts))
+    ):
+        return [none for _ in texts]
     found = []
     for text in texts:
         flags = pc.match_substring_regex(values, rf"(?i)^[\s\x{{feff}}]*\Q{text}\E\s*$")

@@ -14,6 +14,7 @@ from reportgen.predictions import Coded
 from reportgen.stats.arrays import Array, index_type
 from reportgen.wording import plural
 
+from . import integers
 from .arrow import as_flags, as_numpy, as_python, from_numpy, from_texts
 from .formats.base import Style, Values
 from .lists import is_list
@@ -104,8 +105,17 @@ class Column:
         return renamed(coded, names, [name for name in names if name not in marks]) if marks else coded
 
     def keys(self) -> tuple[Array, pa.Array]:
-        """As `labels`, for ids and groups, of which there may be millions."""
-        return self._spelt(_canonical_keys)
+        """As `labels`, for ids and groups, of which there may be millions.
+
+        The keys are text or, if all are plain whole numbers, those numbers in rising order.
+        """
+        numbers = []
+        for chunk in (chunk for part in self.parts for chunk in part.chunks):
+            if (whole := integers.exactly(chunk)) is None:
+                return self._spelt(_canonical_keys)
+            numbers.append(whole)
+        codes, distinct = integers.numbered(np.concatenate(numbers))
+        return codes, from_numpy(distinct)
 
     def distinct(self) -> tuple[Array, pa.Array]:
         """Each row's position (-1 for a null) among the column's different texts, which are only trimmed."""
@@ -215,7 +225,9 @@ def _canonical_keys(dictionary: pa.Array) -> pa.Array:
         text = dictionary.cast(pa.large_string())
         if as_flags(pc.match_substring_regex(text, _PLAIN_KEY), False).all():
             return text
-    text = from_texts(_texts(dictionary))
+    keys = _texts(dictionary)
+    marks = missing_marks([key for key in keys if key])
+    text = from_texts(["" if key in marks else key for key in keys])
     return pc.if_else(pc.binary_length(text).cast(pa.bool_()), text, pa.nulls(len(text), text.type))
 
 

@@ -24,6 +24,7 @@ from .text import TextFile
 
 _SEPARATORS = ",;\t| "
 _TAIL_BYTES = 1 << 16
+_MOSTLY_DISTINCT = 0.9 * layout.HEAD
 _HEAD_LINES = 4 * layout.HEAD
 _BLOCK, _LARGE_BLOCK, _LARGEST_BLOCK = 1 << 20, 1 << 24, 2**31 - 1  # bytes; a record must fit in one
 
@@ -109,7 +110,6 @@ class Delimited(Source):
             raise ReportgenError(f"{self.name}: cannot be read as a table ({quoted(error, 200)}).") from None
 
     def _parse(self, positions: Sequence[int], numeric: Collection[int], block: int) -> pa.Table:
-        text = pa.dictionary(pa.int32(), pa.string())
         # Where the first rows do not show the decimal mark, a later 1.200 must be seen as it is written.
         number = pa.float64() if self.style.decimal else pa.int64()
         with self._requoted() if self._padded else self._file.arrow(self._start) as stream:
@@ -126,11 +126,16 @@ class Delimited(Source):
                 ),
                 arrow_csv.ConvertOptions(
                     include_columns=[str(position) for position in positions],
-                    column_types={str(p): number if p in numeric else text for p in positions},
+                    column_types={str(p): number if p in numeric else self._text_type(p) for p in positions},
                     null_values=[""],
                     decimal_point=self.style.decimal or ".",
                 ),
             )
+
+    def _text_type(self, position: int) -> pa.DataType:
+        """Labels are best stored once each. For ids, that would only cost time."""
+        cells = [record[position] for record in self._sample if position < len(record)]
+        return pa.string() if len(set(cells)) > _MOSTLY_DISTINCT else pa.dictionary(pa.int32(), pa.string())
 
     @cached_property
     def _has_quotes(self) -> bool:
