@@ -14,13 +14,18 @@ _BRACKETED = re.compile(r"""\[\]|set\(\)|[\[({]\s*(['"{].*|np\..*)[\])}]|\[[^\[\
 
 
 def refuse_unread_lists(seen: Seen, declared: Sequence[str]) -> None:
-    found = _bracketed(seen.labels) or _joined(seen.labels)
+    found = written_list(seen.labels)
     if found and not match(found[0], declared):
         label, setting = found
         raise ReportgenError(
             f"{seen.where(label)}: {quoted(label)} looks like a list of labels. Set dataset.tags to "
             f"{setting} for a multilabel task, or to false if such a cell is one class."
         )
+
+
+def written_list(labels: list[str]) -> tuple[str, str] | None:
+    """A label that looks like a list, and the value of `dataset.tags` that would read it."""
+    return _bracketed(labels) or _joined(labels)
 
 
 def _bracketed(labels: list[str]) -> tuple[str, str] | None:
