@@ -51,9 +51,9 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The results, as `--json` writes them."""
-        from .results import to_json
+        from .results import json_parts
 
-        return dict(json.loads(to_json(self._results)))
+        return dict(json.loads("".join(json_parts(self._results))))
 
     def to_frame(self) -> "pandas.DataFrame":
         """One row for each estimate, count, comparison, fold and gate."""
@@ -75,11 +75,11 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the page; or, to a path that ends in .json or .md, the results or the summary."""
-        from .results import to_json
+        from .results import json_parts
 
         path = Path(os.path.expanduser(path))
         refuse_inputs([path], self._evaluation.inputs)
-        writers = {".json": lambda: to_json(self._results), ".md": self.to_markdown}
+        writers = {".json": lambda: json_parts(self._results), ".md": self.to_markdown}
         write_all({path: writers.get(path.suffix.lower(), self.to_html)()})
         return path
 

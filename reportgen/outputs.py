@@ -8,6 +8,8 @@ from pathlib import Path
 
 from .errors import ReportgenError
 
+Content = bytes | str | Iterable[str]
+
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     read = {_identity(path) for path in inputs if os.path.isfile(path)}
@@ -24,9 +26,9 @@ def is_stream(path: Path) -> bool:
     return special or _standard_stream(path) is not None
 
 
-def write_all(contents: Mapping[Path, str | bytes]) -> None:
+def write_all(contents: Mapping[Path, Content]) -> None:
     """Every file is written beside its place first, and none is moved in before all are complete."""
-    encoded = {p: c.encode(errors="replace") if isinstance(c, str) else c for p, c in contents.items()}
+    encoded = {path: _encoded(content) for path, content in contents.items()}
     streams = list(filter(is_stream, encoded))
     finals = {path: Path(os.path.realpath(path)) for path in encoded if path not in streams}
     drafts: dict[Path, Path] = {}
@@ -36,7 +38,7 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
             final.parent.mkdir(parents=True, exist_ok=True)
             drafts[path] = final.with_name(f".reportgen-{os.urandom(8).hex()}.tmp")
             with drafts[path].open("wb") as file:
-                file.write(encoded[path])
+                file.writelines(encoded[path])
                 if final.exists():  # a power cut must not trade an earlier file for an unwritten one
                     file.flush()
                     os.fsync(file.fileno())
@@ -48,7 +50,7 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
         for path in streams:
             number = _standard_stream(path)
             with suppress(BrokenPipeError), open(number or path, "wb", closefd=not number) as stream:
-                stream.write(encoded[path])
+                stream.writelines(encoded[path])
         for path, final in finals.items():
             drafts[path].replace(final)
     except OSError as error:
@@ -65,6 +67,12 @@ def remove_all(paths: Iterable[Path]) -> None:
             path.unlink(missing_ok=True)
         except OSError as error:
             raise ReportgenError(f"{path}: cannot be removed ({error.strerror}).") from None
+
+
+def _encoded(content: Content) -> Iterable[bytes]:
+    if isinstance(content, bytes):
+        return [content]
+    return (part.encode(errors="replace") for part in ([content] if isinstance(content, str) else content))
 
 
 def _standard_stream(path: Path) -> int | None:

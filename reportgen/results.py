@@ -4,19 +4,22 @@ These are the keys that every report has. Each section declares those that it ad
 """
 
 import base64
-import gzip
 import json
 import math
+import uuid
+import zlib
+from collections.abc import Iterator
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from .checks import Severity, Status
+from .sparse import SparseMatrix
 from .stats.differences import Difference
 from .stats.intervals import Estimate, Estimates
 
 SCHEMA = 1
 
 Number: TypeAlias = float | None  # None where it is undefined
-Matrix: TypeAlias = list[Any]  # actual classes are rows; multilabel: one 2 by 2 matrix for each label
+Matrix: TypeAlias = list[Any] | SparseMatrix  # actual classes are rows; multilabel: a 2 by 2 for each label
 
 
 class EstimateData(TypedDict):
@@ -268,12 +271,26 @@ def difference_data(difference: Difference) -> DifferenceData:
     return found
 
 
-def to_json(results: object) -> str:
-    return json.dumps(results, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+def json_parts(results: object) -> Iterator[str]:
+    """The JSON text in pieces, so that it need not all be in memory."""
+    sparse: list[SparseMatrix] = []
+    mark = uuid.uuid4().hex
+
+    def set_aside(matrix: SparseMatrix) -> str:
+        sparse.append(matrix)
+        return mark
+
+    text = json.dumps(results, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=set_aside)
+    *befores, last = text.split(f'"{mark}"')
+    for before, matrix in zip(befores, sparse):
+        yield before
+        yield from matrix.json_parts()
+    yield last
 
 
 def pack(results: object) -> str:
     """For the page: gzip, since a thousand classes have a million cells, then base64."""
-    packed = bytearray(gzip.compress(to_json(results).encode(), compresslevel=6, mtime=0))
+    gzip = zlib.compressobj(wbits=31)
+    packed = bytearray().join([*(gzip.compress(part.encode()) for part in json_parts(results)), gzip.flush()])
     packed[9] = 255  # the header's operating system, which would differ between machines
     return base64.b64encode(packed).decode()

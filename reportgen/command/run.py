@@ -13,7 +13,7 @@ import numpy  # noqa: F401  (imported once, before the fork, for both processes)
 
 from reportgen import progress
 from reportgen.errors import DONE, GATE_FAILED, ReportgenError
-from reportgen.outputs import refuse_inputs, remove_all, write_all
+from reportgen.outputs import Content, refuse_inputs, remove_all, write_all
 from reportgen.pipeline import Evaluation, evaluation_of
 
 from . import figure_files
@@ -135,20 +135,20 @@ def _evaluate_each(send: Send, configs: list[Path], options: Options) -> None:
             send(portable(error))
 
 
-def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[Path, str | bytes]:
+def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[Path, Content]:
     from reportgen import summaries
     from reportgen.flat_metrics import flat_metrics
     from reportgen.page import Page
-    from reportgen.results import to_json
+    from reportgen.results import json_parts
 
     from .painters import paint_on_all_cores
 
     page = Page(evaluation)
-    contents: dict[Path, str | bytes] = {
+    contents: dict[Path, Content] = {
         paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=page.compile))
     }
-    writers: dict[str, Callable[..., str]] = {
-        "json": lambda e: to_json(e.results),
+    writers: dict[str, Callable[..., Content]] = {
+        "json": lambda e: json_parts(e.results),
         "markdown": summaries.markdown,
         "metrics": lambda e: json.dumps(flat_metrics(e.results), indent=2) + "\n",
     }

@@ -1,14 +1,16 @@
 """Every metric of one model on one set of rows. The whole, a slice and a fold all go through here."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from reportgen.predictions import Sample, Task
 from reportgen.results import Matrix
+from reportgen.sparse import DENSE_CLASSES, SparseMatrix
 from reportgen.stats import calibration, catalogue, cuts, expected, many_classes
-from reportgen.stats.arrays import Array, in_threads
+from reportgen.stats.arrays import Array, in_threads, lazy
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.confusion import Confusion, LabelSets, Outcomes
@@ -50,7 +52,7 @@ class Setting:
         own = point_values(self.positive_class_metrics(probability_threshold), counts, _PICKED)
         return point_values(catalogue.formulas("overall", "binary"), counts.both_classes(), _PICKED) | own
 
-    def amounts(self, mass: Array) -> Matrix:
+    def amounts(self, mass: Array) -> list[Any]:
         """Mass in the user's units: whole numbers where it is rows."""
         mass = np.asarray(mass * self.weight_unit)
         whole = (mass == np.rint(mass)).all() and mass.max() < 2**53
@@ -90,15 +92,13 @@ class Decisions:
         table = self.outcomes
         if not isinstance(table, Confusion):
             return self.setting.amounts(table.counts.T.reshape(-1, 2, 2))
-        # Thousands of classes have millions of empty cells, which all share one zero.
-        zero, *amounts = self.setting.amounts(np.append(0, table.mass))
-        matrix = [[zero] * table.classes for _ in range(table.classes)]
-        for actual, answer, amount in zip(table.actual.tolist(), table.answer.tolist(), amounts):
-            if answer >= 0:
-                matrix[actual][answer] = amount
-        return matrix
+        if table.classes <= DENSE_CLASSES:
+            return self.setting.amounts(table.matrix)
+        valid = table.answer >= 0
+        amounts = np.array(self.setting.amounts(table.mass))[valid]
+        return SparseMatrix(table.classes, table.actual[valid], table.answer[valid], amounts)
 
-    @cached_property
+    @lazy
     def metrics(self) -> Estimates:
         sample, setting = self.sample, self.setting
         if setting.task == "multilabel":
@@ -130,7 +130,7 @@ class Decisions:
             overall |= grade_estimates(sample.truth, self.predicted, setting.classes, sample.design)
         return overall
 
-    @cached_property
+    @lazy
     def per_class(self) -> list[Estimates]:
         return self.outcomes.per_class(catalogue.PER_CLASS)
 
@@ -145,21 +145,20 @@ class Scores:
         self.setting, self.sample, self.scale = setting, sample, sample.output.scale
         self._paired = paired
 
-    @cached_property
+    @lazy
     def tally(self) -> Tally | None:
         """Of the positive class's score or, with more classes, of the confidence in the given answer."""
         truth, output = self.sample.truth, self.sample.output
-        if self.setting.task == "binary":
-            scores, hits = output.scores, truth == 1
-        else:
-            scores, hits = output.confidence, truth == output.predicted
-        return None if scores is None else Tally(scores, hits, self.sample.design, self._paired)
+        binary = self.setting.task == "binary"
+        if (scores := output.scores if binary else output.confidence) is None:
+            return None
+        return Tally(scores, truth == (1 if binary else output.predicted), self.sample.design, self._paired)
 
-    @cached_property
+    @lazy
     def reliability(self) -> Reliability | None:
         return Reliability.of(self.tally, self.scale) if self.tally and self.scale.calibrated else None
 
-    @cached_property
+    @lazy
     def overall(self) -> expected.Overall | None:
         """The stated and the observed rate of all rows in the tally."""
         if not (self.tally and (table := self.reliability)):
@@ -168,7 +167,7 @@ class Scores:
             self.tally, self.scale, float(np.average(table.predicted, weights=table.mass))
         )
 
-    @cached_property
+    @lazy
     def class_overalls(self) -> list[expected.Overall]:
         """The same for each of several classes or labels; empty without their probabilities."""
         sample, scores = self.sample, self.sample.output.scores
@@ -177,14 +176,14 @@ class Scores:
         of_class = partial(expected.of_column, scores, self.scale, sample.truth, sample.design)
         return list(in_threads(of_class, range(len(scores))))
 
-    @cached_property
+    @lazy
     def rankings(self) -> ClassRankings | None:
         sample = self.sample
         if self.setting.task == "binary" or sample.output.scores is None:
             return None
         return many_classes.class_rankings(sample.output.scores, sample.truth, sample.design)
 
-    @cached_property
+    @lazy
     def metrics(self) -> Estimates:
         sample, tally, found = self.sample, self.tally, {}
         if self.setting.task == "binary" and tally:
@@ -206,7 +205,7 @@ class Scores:
             found |= calibration.calibration_estimates(tally, self.scale, self.reliability)
         return found
 
-    @cached_property
+    @lazy
     def per_class(self) -> list[Estimates]:
         if self.rankings:
             ratios = [{"oe_ratio": overall.oe_ratio} for overall in self.class_overalls]

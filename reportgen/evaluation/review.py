@@ -25,7 +25,7 @@ from reportgen.results import (
     PartResults,
     Results,
 )
-from reportgen.stats.arrays import Array, sums
+from reportgen.stats.arrays import BLOCK, Array, in_threads, sums
 from reportgen.stats.forecasts import Forecast, forecast
 from reportgen.stats.intervals import Estimate
 from reportgen.vocabulary import Vocabulary
@@ -81,8 +81,10 @@ class ReviewedModel(Assessment):
     def parts(self, partition: Partition) -> dict[str, PartResults]:
         """Its figures in each part, which are measured once however many sections ask."""
         if partition not in self._parts:
-            parts = tracked(f"Breaking down {self.name}", list(partition.parts.items()))
-            self._parts[partition] = {label: part_results(self.take(rows)) for label, rows in parts}
+            labels = tracked(f"Breaking down {self.name}", list(partition.parts))
+            each = in_threads if self.sample.design.size > BLOCK * len(partition.parts) else map
+            measured = each(lambda rows: part_results(self.take(rows)), list(partition.parts.values()))
+            self._parts[partition] = dict(zip(labels, measured))
         return self._parts[partition]
 
     def record(self, keys: Mapping[str, object]) -> None:

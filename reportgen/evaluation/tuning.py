@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.config import Rule
 from reportgen.predictions import Coded
 from reportgen.stats import cuts
-from reportgen.stats.arrays import Array
+from reportgen.stats.arrays import Array, in_threads
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.tally import Tally
 
@@ -46,13 +46,15 @@ def cross_fit(rows: Scores, rules: list[Rule], fold: Coded) -> list[tuple[Array,
     scores, design = rows.sample.output.scores, replace(rows.sample.design, group=None)
     assert scores is not None
     numbers = np.flatnonzero(np.bincount(fold.codes))
-    by_fold = []
-    for number in numbers.tolist():
+
+    def without(number: int) -> list[Choice] | None:
         others = np.flatnonzero(fold.codes != number)
         sample = replace(rows.sample, design=design, fold=None).take(others)
-        if not len(others) or (choices := choose(Scores(rows.setting, sample), rules)) is None:
-            return None
-        by_fold.append([choice.cut for choice in choices])
+        return choose(Scores(rows.setting, sample), rules) if len(others) else None
+
+    by_fold = [[choice.cut for choice in choices or ()] for choices in in_threads(without, numbers.tolist())]
+    if not all(by_fold):
+        return None
     position = np.searchsorted(numbers, np.arange(len(fold.names))).astype(np.int16)[fold.codes]
     found = []
     for own in zip(*by_fold):

@@ -4,6 +4,8 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -71,3 +73,11 @@ def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class lazy(cached_property[R]):
+    """A `cached_property` for work in threads. Python 3.11's has one lock for all instances."""
+
+    def __init__(self, compute: Callable[[Any], R]) -> None:
+        super().__init__(compute)
+        self.lock = nullcontext()

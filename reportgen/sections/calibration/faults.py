@@ -62,7 +62,7 @@ def belief(scores: Scores, strata: Strata | None, classes: list[str], least: int
 def _rarer_outcomes(rates: Rates, scores: Scores) -> Array:
     """The effective rows with the rarer outcome, which sharp probabilities do not make more."""
     size = np.minimum(rates.size, scores.sample.design.rows)
-    return np.nan_to_num(size * np.minimum(rates.observed, 1 - rates.observed))
+    return np.asarray(np.nan_to_num(size * np.minimum(rates.observed, 1 - rates.observed)))
 
 
 def _surest(found: Found) -> list[Fault]:

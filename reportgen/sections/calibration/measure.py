@@ -5,6 +5,7 @@ import numpy as np
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.results import numbers
 from reportgen.stats import curves
+from reportgen.stats.arrays import in_threads
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.rates import joined
@@ -66,11 +67,14 @@ def _record_class_rates(model: ReviewedModel) -> None:
 def _label_curves(review: Review, model: ReviewedModel) -> dict[str, SmoothCurve]:
     """Of the labels with a fault, and then of the commonest."""
     sample, belief = model.sample, review.answers[MISCALIBRATED, model.name].evidence
-    assert sample.output.scores is not None
+    scores = sample.output.scores
+    assert scores is not None
     faulty = [fault.label for fault in belief.faults if fault.label is not None] if belief else []
     commonest = [model.classes[k] for k in np.argsort(-review.baseline.shares, kind="stable")[:_CURVES]]
-    found = {}
-    for label in list(dict.fromkeys(faulty + commonest))[:_CURVES]:
-        tally = class_tally(sample.output.scores, sample.truth, model.classes.index(label), sample.design)
-        found[label] = _curve(Strata(tally, model.scores.scale, review.config.min_slice_rows))
-    return found
+    shown = list(dict.fromkeys(faulty + commonest))[:_CURVES]
+
+    def curve(label: str) -> SmoothCurve:
+        tally = class_tally(scores, sample.truth, model.classes.index(label), sample.design)
+        return _curve(Strata(tally, model.scores.scale, review.config.min_slice_rows))
+
+    return dict(zip(shown, in_threads(curve, shown)))

@@ -11,7 +11,7 @@ from reportgen.results import (
     numbers,
 )
 from reportgen.stats import counts, curves
-from reportgen.stats.arrays import Array
+from reportgen.stats.arrays import Array, in_threads
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.scales import Scale
 from reportgen.stats.tally import Tally
@@ -48,7 +48,8 @@ def _class_curves(model: ReviewedModel, scores: Array) -> dict[str, Curve]:
     ranked = [int(k) for k in np.argsort(aucs, kind="stable") if not np.isnan(aucs[k])]
     shown = sorted(ranked) if len(aucs) <= _ALL_CURVES else ranked[:_CURVES]
     truth, design = model.sample.truth, model.sample.design
-    return {model.classes[k]: _curve(class_tally(scores, truth, k, design), 60) for k in shown}
+    drawn = in_threads(lambda k: _curve(class_tally(scores, truth, k, design), 60), shown)
+    return {model.classes[k]: curve for k, curve in zip(shown, drawn)}
 
 
 def direction(words: Vocabulary, model: ModelResults) -> Direction:

@@ -92,7 +92,7 @@ def _lead(view: View, model: SweptModel) -> str:
     first, *others = model["thresholds"]
     start = f"{w.capital(view.at(first))} {view.subject}"
     other = others[0] if others else model.get("best_thresholds", {}).get("f1")
-    if other is None or np.allclose(other["confusion"], first["confusion"], rtol=1e-9, atol=0):
+    if other is None or np.allclose([*other["confusion"]], [*first["confusion"]], rtol=1e-9, atol=0):
         peak = (
             f" No other threshold has a higher F1 on these {view.row_plural}." if other and not others else ""
         )
