@@ -29,8 +29,10 @@ def random_report(random):
         [[pick(-3, 0)], [0], [1]]
     )
     dataset = sometimes({"weight": "w", "group": "g", "unit": "case"}) | sometimes({"count": "n"}, 0.15)
+    dataset |= sometimes({"time": "day"})
     config = sometimes(
         {
+            "inspect": ["x", "z", "site"],
             "slices": pick(["site"], ["x"], [["site", {"column": "x", "bins": [0]}]]),
             "examples": 3,
             "cross_validation": {"fold": "fold"},
@@ -38,6 +40,9 @@ def random_report(random):
             "gates": [{"metric": "accuracy", "min": 0, **sometimes({"versus": "baseline", "bound": True})}],
         }
     )
+    if random.random() < 0.25:
+        columns["part"] = random.choice(["then", "now"], rows)
+        config |= {"split": {"column": "part", "test": "now"}, "reference": {"value": "then"}}
     if task == "binary":
         scores = expit(evidence[0])
         columns |= {
@@ -52,18 +57,23 @@ def random_report(random):
             {"score": "s", "prediction": "q"},
             {"prediction": "q"},
         ]
-        models += [{"score": "l", "scale": "raw", "thresholds": [0]}]
+        models += [{"score": "l", "scale": "raw", "thresholds": [0], "direction": pick("higher", "lower")}]
+        models += [{"prediction": "a", "invalid": "wrong"}]
+        columns["a"] = np.where(random.random(rows) < 0.1, "unsure", columns["q"].astype(str))
+        budget = {"top": 3, "per": "week"} if "time" in dataset else {"top": 5}
         own = {
-            "costs": {"false_positive": 1, "false_negative": pick(1, 8)},
-            "thresholds": pick([0.2, 0.6], [{"maximize": "f1"}], [{"recall": 0.9}, 0.5]),
+            "costs": {"false_positive": 1, "false_negative": pick(1, 8, {"column": "amount"})},
+            "thresholds": pick([0.2, 0.6], [{"maximize": "f1"}], [{"recall": 0.9}, 0.5], [budget]),
+            "fairness": [{"column": "site", "favourable": pick(0, 1)}],
         }
-        config |= sometimes(own, 0.4)
+        config |= sometimes(own, 0.4) | sometimes({"prevalence": 0.02, "bands": 4}, 0.15)
     elif task == "multiclass":
         scores = softmax(evidence, axis=0)
         columns |= {f"p_{k}": scores[k] for k in range(3)} | {"q": scores.argmax(0), "c": scores.max(0)}
         columns["y"] = (scores.cumsum(0) < random.random(rows)).sum(0).clip(max=2)
         models = [{"scores": "p_{class}"}, {"prediction": "q"}, {"prediction": "q", "confidence": "c"}]
-        dataset |= {"classes": [0, 1, 2]}
+        dataset |= {"classes": [0, 1, 2]} | sometimes({"ordered": True})
+        config |= sometimes({"costs": {"matrix": {0: {2: 5}}}, "accept": {"accuracy": 0.8}}, 0.2)
     else:
         for k, scores in enumerate(expit(evidence)):
             columns |= {f"p_{k}": scores, f"q_{k}": scores > 0.5, f"y_{k}": random.random(rows) < scores}

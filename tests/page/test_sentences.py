@@ -21,7 +21,8 @@ def test_pima_says_what_its_numbers_say():
         "The model is right on 133 of 192 rows (69.3%). Always answering “no diabetes” is right on 130 "
         "(67.7%), "
         "and this test set cannot tell the two apart.",
-        "misses 47 of 62 “diabetes” rows; at 0.3 it misses 16, and false alarms rise from 12 to 50.",
+        "misses 47 of 62 “diabetes” rows; at threshold 0.3 it misses 16, and false alarms rise from "
+        "12 to 50.",
         "15 / (15 + 47) = 24.2%",
     ):
         assert sentence in page
