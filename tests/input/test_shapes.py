@@ -257,6 +257,17 @@ def test_faulty_json_files(text, words):
         from_text(text, name="d.json")
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_whose_objects_differ_in_order_and_nest_their_like(indent):
+    rows = [{"y": n % 2, "s": n % 2, "more": [{"y": 0}, {"y": 1}], "text": '},{"y": 0'} for n in range(1200)]
+    for records in (
+        rows,
+        [{"y": row["y"], "s": row["s"]} for row in rows[:-2]] + [{"s": 0, "y": 0}, rows[1]],
+    ):
+        found = from_text(json.dumps(records, indent=indent), name="d.json")
+        assert confusion(found) == [[600, 0], [0, 600]]
+
+
 class Trap:
     def __reduce__(self):
         return pytest.fail, ("it was unpickled",)

@@ -1,20 +1,23 @@
 """One column that holds every class's score: as a vector, or as a list of {label, score} records."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen import limits
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import ReportgenError, listed
 from reportgen.labels import in_order
 from reportgen.stats.arrays import Array
 
 from . import lists
-from .arrow import from_numpy
+from .arrow import as_flags, from_numpy
+from .cells import ordinary
 from .column import Column
-from .formats.base import Values, from_cells
+from .formats.base import SAMPLE, Values, from_cells
 
+_VECTOR = r"^\[ *[0-9eE.+-]+((, *|\s+)[0-9eE.+-]+)* *\]$"  # printed, with nothing but numbers
 _FIELDS = (("label", "score"), ("key", "value"))  # of a record, and of a map's entry
 
 
@@ -27,7 +30,9 @@ class Layout(NamedTuple):
 
 def layout_of(column: Column) -> Layout | None:
     """None if every cell is empty."""
-    items, lengths = _items(column)
+    items, lengths = _items(replace(column, parts=[column.parts[0][:SAMPLE]]))
+    if not lengths.any():
+        items, lengths = _items(column)
     if not lengths.any():
         return None
     size = int(lengths[np.argmax(lengths > 0)])
@@ -73,18 +78,27 @@ def spread(column: Column, layout: Layout) -> list[Values]:
 
 def _items(column: Column) -> tuple[Values, Array]:
     (values,) = column.parts
-    if not lists.is_list(values.type):
-        texts = [""] * len(values) if values.null_count == len(values) else values.to_pylist()
-        cells = [lists.parsed(str(text)) if text not in ("", None) else [] for text in texts]
-        if None in cells:
-            row = cells.index(None)
-            raise column.error(
-                row,
-                f"{quoted(column.cell(row))} is no list of scores. For the positive class's alone, use "
-                'score; for a column for each class, a pattern such as scores: "p_{class}".',
-            )
-        values = from_cells(cells) if cells else pa.chunked_array([], pa.list_(pa.float64()))
-    return lists.flattened(values)
+    return lists.flattened(values if lists.is_list(values.type) else _from_text(column))
+
+
+def _from_text(column: Column) -> Values:
+    import pyarrow.compute as pc
+
+    (values,) = column.parts
+    texts = pc.utf8_trim_whitespace(ordinary(values).cast(pa.large_string()).combine_chunks())
+    filled = ~as_flags(pc.match_substring_regex(texts, "^(nan)?$"), True)
+    if as_flags(pc.match_substring_regex(texts, _VECTOR), False)[filled].all():
+        spaced = pc.replace_substring(pc.ascii_trim(texts, "[] "), ",", " ")
+        cells = pa.chunked_array([pc.ascii_split_whitespace(spaced)])
+    else:
+        parsed = [lists.parsed(text) if wanted else [] for text, wanted in zip(texts.to_pylist(), filled)]
+        column.refuse(
+            np.array([cell is None for cell in parsed]),
+            "is no list of scores. For the positive class's alone, use score; for a column for each class, "
+            'a pattern such as scores: "p_{class}".',
+        )
+        cells = from_cells(parsed)
+    return cells.take(from_numpy(np.arange(len(texts)), filled))
 
 
 def _records(column: Column, items: Values) -> tuple[Column, Values]:

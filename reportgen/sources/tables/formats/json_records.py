@@ -22,7 +22,7 @@ Record = dict[str, Any]
 
 _TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
 _SPACE = re.compile(r"\s*")
-_LARGEST_BLOCK = 2**31 - 1
+_FIRST_KEY = re.compile(rb'\{\s*"(?:[^"\\]|\\.)*"')
 
 
 def open_json(stored: Stored, name: str, options: Options) -> Source:
@@ -97,10 +97,13 @@ class JsonLines(Source):
         return f"line {next(islice(self._records(), row, None))[0]}"
 
     def _parse(self, kind: pa.StructType) -> Values:
-        with self._file.arrow(self._file.start) as stream:
+        with self._lines() as stream:
             options = arrow_json.ParseOptions(pa.schema(kind), unexpected_field_behavior="ignore")
             table = arrow_json.read_json(stream, parse_options=options)
         return pa.chunked_array([batch.to_struct_array() for batch in table.to_batches()], kind)
+
+    def _lines(self) -> pa.NativeFile:
+        return self._file.arrow(self._file.start)
 
     def _records(self) -> Iterator[tuple[int, Record]]:
         """Each object, with its line."""
@@ -123,15 +126,14 @@ class JsonLines(Source):
 
 
 class JsonArray(JsonLines):
-    def _parse(self, kind: pa.StructType) -> Values:
-        """pyarrow reads objects only, so the array is put into one."""
-        content = b"".join([b'{"rows":', *self._file.chunks(self._file.start), b"}"])
-        table = arrow_json.read_json(
-            pa.BufferReader(content),
-            arrow_json.ReadOptions(block_size=min(len(content) + 1, _LARGEST_BLOCK)),
-            arrow_json.ParseOptions(pa.schema([("rows", pa.list_(kind))]), True, "ignore"),
-        )
-        return pa.chunked_array([chunk.flatten() for chunk in table["rows"].chunks], kind)
+    def _lines(self) -> pa.NativeFile:
+        """pyarrow reads no arrays. A line ends wherever an object begins as the first does; a wrong guess
+        leaves broken JSON, which is then read the slow way."""
+        content = b"".join(self._file.chunks(self._file.start)).strip()
+        inside = content[1:].removesuffix(b"]").replace(b"\n", b" ").replace(b"\r", b" ")
+        if not (content.endswith(b"]") and (first := _FIRST_KEY.search(inside))):
+            raise pa.ArrowInvalid("it is no array of objects")
+        return pa.BufferReader(re.sub(rb",\s*(?=%b)" % re.escape(first[0]), b"\n", inside))
 
     def _records(self) -> Iterator[tuple[int, Record]]:
         with self._file.text() as file:
