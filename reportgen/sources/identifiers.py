@@ -20,7 +20,8 @@ def are_ids(name: str, values: Array) -> bool:
     """Whole numbers that are named like an id, or that count the rows."""
     if len(values) <= FEWEST_IDS or (values != np.floor(values)).any():
         return False
-    steps = np.diff(np.sort(values))
+    with np.errstate(over="ignore"):
+        steps = np.diff(np.sort(values))
     different = np.count_nonzero(steps) + 1
     unique = 2 * different >= len(values)
     if named_as_id(name):

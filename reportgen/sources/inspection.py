@@ -23,6 +23,7 @@ _MOSTLY = 0.8
 _FEW = 10  # this many different numbers with a word among them, such as 1, 2 and "3+", are categories
 _CATEGORIES = 10_000  # more different values than this are text
 _RARE = 5  # rows
+_LARGEST = 1e100  # a number past this, or infinite, stands for a gap, and would overflow when squared
 _SENTENCE = 80  # characters
 
 _EMPTY = f"(?i)^({'|'.join(map(re.escape, ABSENT))})$"
@@ -93,7 +94,7 @@ def row_keys(keys: Array | None, identity: Array) -> Array:
 
 
 def _numbers(name: str, values: Array, is_id: bool) -> Reading:
-    known = np.isfinite(values)
+    known = np.abs(values) < np.float64(_LARGEST)
     if is_id or are_ids(name, values[known]):
         return Reading(_gaps_only(~known), None)
     values = np.where(known, values, np.nan).astype(float, copy=False) + 0.0  # which makes -0.0 plain 0

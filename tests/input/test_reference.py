@@ -134,7 +134,7 @@ def test_kinds_of_inspected_column():
     rows, random = 300, np.random.default_rng(0)
     days = pd.date_range("2026-01-01", periods=rows)
     table = scored(rows).assign(
-        dirty=["n/k", "", "inf", *random.normal(size=rows - 3).round(4).astype(str)],
+        dirty=["n/k", "1e308", "inf", *random.normal(size=rows - 3).round(4).astype(str)],
         rooms=random.choice(["1", "2", "3+"], rows),
         flag=random.random(rows) < 0.5,
         note=[f"case {n} was {'very ' * (n % 3)}late" for n in range(rows)],
