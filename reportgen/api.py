@@ -65,6 +65,17 @@ class Report:
         kinds = {name: float if name in NUMBERS else object for name in COLUMNS}
         return pandas.DataFrame(cells, columns=COLUMNS, dtype=object).astype(kinds)
 
+    def mistakes(self) -> "pandas.DataFrame":
+        """Every wrong row, the most confident first, as `--mistakes` writes them."""
+        import pandas
+
+        if not self._evaluation.mistakes:
+            raise ReportgenError(
+                "mistakes: a report that was pickled, or made from a Spark DataFrame, has no single rows. "
+                "Evaluate the rows in this process."
+            )
+        return pandas.DataFrame(self._evaluation.mistakes.columns())
+
     def to_html(self) -> str:
         return self._html
 

@@ -8,6 +8,7 @@ SLICE_COLUMNS = 5  # in one intersection
 INSPECTED = 1_000  # columns
 PERIODS = 1_000  # from the first to the last, empty ones included
 FAIRNESS = 20  # entries of `fairness`
+GROUPS = 200  # compared, in one of them
 SHOWN_COLUMNS = 20  # beside each example
 GATES = 1_000
 THRESHOLDS = 100

@@ -11,6 +11,7 @@ from .errors import ReportgenError
 if TYPE_CHECKING:
     from .checks import Answers
     from .results import Results
+    from .sections.mistakes.listing import Listing
 
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -22,6 +23,8 @@ class Evaluation:
     drawn: list[object]  # what figures need beyond the results; it is never exported
     omitted: set[str]  # the anchors of the sections to leave off the page
     inputs: list[Path]
+    mistakes: "Listing | None" = None  # only in the process that read the rows
+    mistakes_csv: str = ""  # for the process that writes, if it has asked
 
 
 def evaluation_of(
@@ -37,12 +40,13 @@ def evaluation_of(
     from .evaluation.previous import read_previous
     from .evaluation.review import Review
     from .sections import SECTIONS, omitted_by
+    from .sections.mistakes.listing import Listing
     from .sources import load_predictions, release_memory
     from .sources.tables import files
 
     config = load_config(source, settings)
     omitted, previous = omitted_by(config), read_previous(config)
-    if type(data).__module__.startswith("pyspark.sql"):
+    if in_spark := type(data).__module__.startswith("pyspark.sql"):
         from .sources.spark import load_from_spark
 
         if reference is not None:
@@ -58,4 +62,5 @@ def evaluation_of(
         section.measure(review)
     review.conclude(gate_results(review))
     inputs = [path.resolve() for path in files.inputs(config)]
-    return Evaluation(review.results, review.answers, review.drawn, omitted, inputs)
+    mistakes = None if in_spark else Listing(review)
+    return Evaluation(review.results, review.answers, review.drawn, omitted, inputs, mistakes)

@@ -20,7 +20,7 @@ NUMBERS = ("threshold", "value", "low", "high", "p")
 Cells = dict[str, Any]
 Path = list[str | int]
 _SCOPES = {"thresholds": "threshold", "per_class": "class", "slices": "slice", "periods": "period"}
-_SETS = {"metrics": "", "cross_fitted": ", cross-fitted", "differences": ", difference"}
+_SETS = {"metrics": "", "cross_fitted": ", cross-fitted", "differences": ", difference", "rates": ", rates"}
 _COUNTS = ("rows", "events", "support", "predicted", "capture", "lift")
 _UNLISTED = (
     "best_thresholds",

@@ -40,6 +40,7 @@ def commands() -> None:
 @click.option("--json", metavar="FILE", help="Also write the results as JSON.")
 @click.option("--markdown", metavar="FILE", help="Also write a short summary for a pull request.")
 @click.option("--metrics", metavar="FILE", help="Also write the overall figures as flat JSON, for a tracker.")
+@click.option("--mistakes", metavar="FILE", help="Also write every wrong row as CSV.")
 @click.option("--figures", metavar="DIR", help="Also write each figure as a file.")
 @click.option(
     "--figure-format", type=click.Choice(["png", "svg", "pdf"]), help="For --figures.  [default: png]"
@@ -69,7 +70,11 @@ def run(
         settings = (*settings, f"previous={json.dumps(path, ensure_ascii=False)}")
     from .run import Options, run
 
-    return run(configs, wanted, Options(settings, figure_format or "png", trust_pickle, quiet))
+    return run(
+        configs,
+        wanted,
+        Options(settings, figure_format or "png", trust_pickle, quiet, wanted["mistakes"] is not None),
+    )
 
 
 @commands.command()

@@ -8,7 +8,14 @@ from pathlib import Path
 from reportgen.errors import ReportgenError
 from reportgen.outputs import is_stream
 
-_SUFFIXES = {"page": ".html", "json": ".json", "markdown": ".md", "metrics": ".metrics.json", "figures": ""}
+_SUFFIXES = {
+    "page": ".html",
+    "json": ".json",
+    "markdown": ".md",
+    "metrics": ".metrics.json",
+    "mistakes": ".mistakes.csv",
+    "figures": "",
+}
 
 Paths = dict[str, Path]  # by kind of output
 

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,6 +31,7 @@ class Options:
     figure_format: str
     trust_pickle: bool
     quiet: bool
+    mistakes: bool = False  # whether every wrong row is to be listed
 
 
 def run(configs: Sequence[Path], wanted: dict[str, str | None], options: Options) -> int:
@@ -130,9 +131,14 @@ def _evaluate_each(send: Send, configs: list[Path], options: Options) -> None:
                     send(path)
     for config in configs:
         try:
-            send(evaluation_of(config, trust_pickle=options.trust_pickle, settings=options.settings))
+            send(_evaluated(config, options))
         except Exception as error:
             send(portable(error))
+
+
+def _evaluated(config: Path, options: Options) -> Evaluation:
+    found = evaluation_of(config, trust_pickle=options.trust_pickle, settings=options.settings)
+    return replace(found, mistakes_csv=found.mistakes.csv()) if options.mistakes and found.mistakes else found
 
 
 def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[Path, Content]:
@@ -149,6 +155,7 @@ def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[
     }
     writers: dict[str, Callable[..., Content]] = {
         "json": lambda e: json_parts(e.results),
+        "mistakes": lambda e: e.mistakes_csv,
         "markdown": summaries.markdown,
         "metrics": lambda e: json.dumps(flat_metrics(e.results), indent=2) + "\n",
     }

@@ -42,6 +42,7 @@ class GateWording:
             gate.prevalence and f"at a prevalence of {w.share(gate.prevalence)}",
             gate.versus and f"minus that of {self._versus()}",
             "must be " + " and ".join(limits),
+            metric.compares and "in every group",
             self.slicing and f"in every slice by {self.slicing}",
             gate.period and _PERIODS.get(gate.period.lower(), f"in {check['slice']}"),
         ]

@@ -52,6 +52,7 @@ class _Gate:
                 f"{self.where}: nothing that it covers has min_slice_rows rows. Lower that key."
             )
         worst = min(tests, key=lambda test: -math.inf if test["margin"] is None else test["margin"])
+        passed_over = self.review.passed_over.get(self.metric.name, 0)
         words = GateWording(
             self.gate,
             self.review.words,
@@ -59,7 +60,7 @@ class _Gate:
             rival=self._rival.name if self._rival else None,
             earlier=self._versus if self._earlier else None,
             slicing=self._slicing,
-            withheld=self._partition.withheld if self._partition else 0,
+            withheld=self._partition.withheld if self._partition else passed_over,
             undated=self._partition.unplaced if self._partition else 0,
         )
         return GateResult(

@@ -126,6 +126,7 @@ class Review:
         self.words = Vocabulary(self.results)
         self.alpha = 1 - config.confidence_level
         self.answers: Answers = {}
+        self.passed_over: dict[str, int] = {}  # by offered metric: the rows in parts too small to test
         self.drawn: list[object] = []  # what figures need beyond the results, found again by its type
 
     def record(self, keys: Mapping[str, object]) -> None:

@@ -67,6 +67,7 @@ SECTIONS = [
     Section("over-time", "Over time"),
     Section("slices", "Slices"),
     Section("segments", "Segments"),
+    Section("fairness", "Fairness"),
     Section("columns", "Columns"),
     Section("mistakes", "Mistakes"),
     Section("methods", "Methods and provenance"),

@@ -221,6 +221,17 @@ _METRICS = [
     Metric("psi", "Population stability index", "section",
            "How far have its scores moved from the reference?", aliases="PSI",
            tasks=_ANY, needs="reference", better="lower", range=(0, inf), biased=True),
+    Metric("favourable_ratio", "Favourable ratio", "section",
+           "How often does a group get the favourable answer, against the group that it is held to?",
+           tasks=_ONE_LABEL, needs="fairness", compares="favourable_rate", better="neither", range=(0, inf),
+           undefined="the group that it is held to never gets the favourable answer", ideal=1),
+    *(
+        Metric(f"{rate}_gap", f"{title} gap", "section",
+               f"By how much is a group’s {title.lower()} above that of the group that it is held to?",
+               tasks=_ONE_LABEL, needs="fairness", compares=rate, better="neither", range=(-1, 1),
+               percent=True, ideal=0)
+        for rate, title in (("recall", "Recall"), ("fpr", "False positive rate"), ("precision", "Precision"))
+    ),
 ]
 # fmt: on
 

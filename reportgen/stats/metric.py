@@ -53,6 +53,7 @@ class Metric:
     tasks: tuple[Task, ...] = ("binary",)
     needs: str = ""  # the config's key without which no report has it
     per_class: bool = False  # whether each class has it too, in every task
+    compares: str = ""  # the share in which it sets one group against another
     base: str = ""  # the metric that it is an average of
     average: Literal["macro", "weighted", "micro", ""] = ""
     is_accuracy: bool = False  # where each row has one valid answer

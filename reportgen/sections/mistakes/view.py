@@ -1,56 +1,123 @@
-"""The listed rows."""
+"""The listed rows: mistakes under the commonest confusions, and the first rows."""
+
+from dataclasses import dataclass
 
 from reportgen import wording as w
 from reportgen.render import table as t
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import Shown, View
 
-from . import Example, ListedModel
+from . import Confusion, Example, ListedModel
+
+Groups = list[tuple[str, list[Example]]]  # each under its heading, if it has one
 
 
-def show(view: View) -> Shown | None:
+@dataclass(kw_only=True)
+class Listings(Shown):
+    wide: bool  # whether the tables hold columns of the data, and so cannot stand side by side
+
+
+def show(view: View) -> Listings | None:
     if not (models := view.having(ListedModel)):
         return None
     tables = []
     for model in models:
-        lists = {
-            "The most confident mistakes": model["examples"]["mistakes"],
-            f"The first {view.row_plural}": model["examples"]["first"],
-        }
-        tables += [_table(view, model, caption, rows) for caption, rows in lists.items() if rows]
-    return Shown(tables=tables)
-
-
-def _table(view: View, model: ListedModel, caption: str, examples: list[Example]) -> Table:
-    thresholds = [entry["threshold"] or 0 for entry in model["thresholds"]]
-    points = [
-        *(["Its own label"] if model["threshold"] is None else []),
-        *(f"At {w.threshold(at)}" for at in thresholds),
-    ]
-    columns = [Cell("Row" if examples[0]["id"] is None else "Id"), t.words("Actual"), t.words("Predicted")]
-    columns += t.headings(
-        *([] if examples[0]["score"] is None else ["Score"]), *points[: len(examples[0]["outcomes"])]
+        if groups := _groups(view, model):
+            tables.append(_table(view, model, "Mistakes, by kind", groups))
+        tables.append(_table(view, model, f"The first {view.row_plural}", [("", model["examples"]["first"])]))
+    listed = [example for model in models for example in model["examples"]["mistakes"]]
+    return Listings(
+        lead=view.lead(_lead, models),
+        tables=tables,
+        notes=_notes(view, listed),
+        wide="shown" in models[0]["examples"]["first"][0],
     )
+
+
+def _lead(view: View, model: ListedModel) -> str:
+    examples, subject = model["examples"], w.capital(view.subject)
+    if not examples["wrong"]:
+        return f"{subject} makes no mistake on these {view.row_plural}."
+    first = examples["confusions"][0]
+    return (
+        f"{subject} is wrong on {w.count(examples['wrong'])} of the {view.rows(view.results['rows'])}. The "
+        f"commonest mistake is {_kind(view, first)} ({view.rows(first['rows'])})."
+    )
+
+
+def _kind(view: View, confusion: Confusion) -> str:
+    actual, predicted = confusion["actual"], confusion["predicted"]
+    if actual is None:
+        return f"{view.name(predicted or '')} wrongly added"
+    if predicted is None:
+        return f"{view.name(actual)} {'missed' if view.multilabel else 'given an invalid answer'}"
+    return f"{view.name(actual)} taken for {view.name(predicted)}"
+
+
+def _groups(view: View, model: ListedModel) -> Groups:
+    """The most confident mistakes that no kind has room for come last."""
+    examples = model["examples"]
+    groups = [
+        (f"{_kind(view, own)}: {view.rows(own['rows'])}", own["mistakes"]) for own in examples["confusions"]
+    ]
+    listed = {example["row"] for _, own in groups for example in own}
+    kinds = [(own["actual"], own["predicted"]) for own in examples["confusions"]]
+    others = [
+        example
+        for example in examples["mistakes"]
+        if example["row"] not in listed
+        and example["score"] is not None
+        and (example["actual"], None if "invalid" in example else example["predicted"]) not in kinds
+    ]
+    return [*groups, ("Other confident mistakes", others)] if others else groups
+
+
+def _notes(view: View, mistakes: list[Example]) -> list[str]:
+    if not mistakes:
+        return []
+    notes = []
+    if any(example["score"] is not None for example in mistakes):
+        notes.append(
+            "Within each kind the most confident come first. Those are the likeliest to have a wrong "
+            "label, so "
+            "check the label before blaming the model."
+        )
+        if view.multilabel:
+            notes.append("The score is that of the label that is wrong.")
+    return [*notes, "To list every mistake in full, run with --mistakes."]
+
+
+def _table(view: View, model: ListedModel, caption: str, groups: Groups) -> Table:
+    examples = [example for _, own in groups for example in own]
+    first, scored = examples[0], any(example["score"] is not None for example in examples)
+    thresholds = [entry["threshold"] or 0 for entry in model["thresholds"]]
+    points = ["Its own label"] if model["threshold"] is None else []
+    points += [f"At {w.threshold(at)}" for at in thresholds]
+    columns = [Cell("Row" if first["id"] is None else "Id"), *map(t.typed, first.get("shown", ()))]
+    columns += [t.words("Actual"), t.words("Predicted")]
+    columns += t.headings(*(["Score"] if scored else []), *points[: len(first["outcomes"])])
     rows = []
-    for example in examples:
-        cells = [
-            t.typed(example["id"] or str(example["row"])),
-            _answer(view, example["actual"]),
-            _answer(view, example["predicted"]),
-        ]
-        cells += (
-            [] if example["score"] is None else [Cell(w.decimal(example["score"], 3, [0, 1, *thresholds]))]
-        )
-        rows.append(
-            Row(
-                cells
-                + [
-                    Cell(code, style="mistake" if code in ("FP", "FN") else "")
-                    for code in example["outcomes"]
-                ]
-            )
-        )
+    for heading, own in groups:
+        rows += [Row([Cell(heading)], "group")] if heading else []
+        rows += [_row(view, example, thresholds if scored else None) for example in own]
     return Table(view.titled(model, caption), columns, rows, "examples compact")
+
+
+def _row(view: View, example: Example, thresholds: list[float] | None) -> Row:
+    """`thresholds` is None in a table without scores."""
+    cells = [t.typed(example["id"] or str(example["dataset_row"]))]
+    cells += [*map(t.typed, example.get("shown", {}).values()), _answer(view, example["actual"])]
+    if "invalid" in example:
+        cells.append(
+            Cell(str(example["predicted"]).strip() or "(empty)", flag="invalid", style="text", typed=True)
+        )
+    else:
+        cells.append(_answer(view, example["predicted"]))
+    if thresholds is not None:
+        score = example["score"]
+        cells.append(Cell("–" if score is None else w.decimal(score, 3, [0, 1, *thresholds])))
+    cells += [Cell(code, style="" if code in ("TN", "TP") else "mistake") for code in example["outcomes"]]
+    return Row(cells)
 
 
 def _answer(view: View, labels: str | list[str]) -> Cell:
