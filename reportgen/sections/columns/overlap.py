@@ -100,7 +100,8 @@ def _answer(review: Review, earlier: Earlier, counts: dict[KeyKind, int]) -> Ans
     if kind == "group":
         action = "The figures may not hold for new groups; keep each group in one sample if they must."
         return raised(counts, "caution", text, action, columns)
+    split = review.config.split
     action = "A model that has learnt from them is flattered. Remove the repeats"
-    if earlier.role == "training" and not (dataset.group or review.config.split.column):
+    if earlier.role == "training" and not (dataset.group or (split and split.column)):
         action += ", or name a column that they share as dataset.group"
     return raised(counts, "alarm", text, action + ".", columns)
