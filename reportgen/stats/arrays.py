@@ -18,10 +18,10 @@ R = TypeVar("R")
 BLOCK = 1 << 15  # elements that are worked on at a time, so that temporaries stay in the cache
 
 
+@np.errstate(all="ignore")
 def ratio(numerator: Any, denominator: Any) -> Array:
     """Division in which x/0 is NaN, the mark of an undefined value."""
-    with np.errstate(all="ignore"):
-        return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))
+    return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))
 
 
 def sigmoid(logit: Any) -> Array:
@@ -51,6 +51,14 @@ def sums(index: Array, size: int, values: Array | None = None) -> Array:
     for span in spans(len(index), max(8 * BLOCK, 8 * size)):
         total += np.bincount(index[span], None if values is None else values[span], size)
     return total
+
+
+def gather(table: Array, index: Array) -> Array:
+    """`table[index]`, which numpy does slowly unless the index is widened, here a block at a time."""
+    found = np.empty(len(index), table.dtype)
+    for span in spans(len(index)):
+        table.take(index[span], out=found[span], mode="clip")
+    return found
 
 
 def index_type(size: int) -> np.dtype[Any]:

@@ -6,23 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, inner, logit, ratio, sigmoid, sums
+from .arrays import Array, logit, ratio, sums
 from .catalogue import METRICS
 from .design import Design
-from .distributions import binomial_p, quantile
-from .intervals import Estimate, Estimates, Linear, group_critical, loss_interval, wald_interval, wilson
+from .distributions import binomial_p
+from .intervals import Estimate, Estimates, Linear, loss_interval, wald_interval
+from .rates import Rates
+from .recalibration import recalibrations
 from .scales import EPSILON, Scale, clipped
-from .tally import Block, Tally, Terms
+from .tally import Block, Tally
 
 BINS = 10
 _BIN_ROWS = 30  # the fewest in a bin that is split off
-_THINNED = 4096
 _NEAR_END = 50  # distinct scores, from which the rounding step is read
 _COARSEST_STEP = 0.1  # scores further apart than this, such as plain 0 and 1, were not merely rounded
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
-_CONFIDENT_MISTAKE = (
-    0.05  # the probability given to the truth in the mistake that a loss's interval allows for
-)
+_CONFIDENT_MISTAKE = 0.05  # what the truth is given in the mistake that a loss's interval allows for
 
 
 def surprise(probability_of_truth: Array) -> Array:
@@ -38,12 +37,8 @@ def loss_estimates(log_loss: Linear, brier: Linear, design: Design, worst_brier:
 
 
 def binary_losses(tally: Tally, scale: Scale) -> Estimates:
-    def given_to_truth(block: Block) -> Array:
-        probability = scale.probability(block.scores)
-        return np.array([1 - probability, probability])
-
-    log_loss = Terms(tally, lambda block: surprise(given_to_truth(block))).mean()
-    brier = Terms(tally, lambda block: (1 - given_to_truth(block)) ** 2).mean()
+    log_loss = tally.mean(lambda scores, truth: surprise(np.abs(~truth - scale.probability(scores))))
+    brier = tally.mean(lambda scores, truth: (truth - scale.probability(scores)) ** 2)
     return loss_estimates(log_loss, brier, tally.design, worst_brier=1)
 
 
@@ -67,9 +62,14 @@ class Reliability(NamedTuple):
     @classmethod
     def between(cls, tally: Tally, scale: Scale, edges: Array) -> "Reliability":
         def stated(block: Block) -> Array:
-            running = np.zeros(len(block.scores) + 1)
-            np.cumsum(scale.probability(block.scores) * (block.mass[0] + block.mass[1]), out=running[1:])
-            return np.asarray(np.diff(running.take(edges - block.span.start, mode="clip")))
+            amounts = scale.probability(block.scores) * (block.mass[0] + block.mass[1])
+            own, found = (
+                edges.clip(block.span.start, block.span.stop) - block.span.start,
+                np.zeros(len(edges) - 1),
+            )
+            if (filled := own[1:] > own[:-1]).any():
+                found[filled] = np.add.reduceat(amounts[: own[-1]], own[:-1][filled])
+            return found
 
         negatives, positives = -np.diff(tally.above[:, edges].astype(float))
         mass = negatives + positives
@@ -81,22 +81,7 @@ class Reliability(NamedTuple):
 
     def intervals(self, tally: Tally, level: float) -> tuple[Array, Array]:
         """Wilson intervals for the observed rates."""
-        design, size, critical = tally.design, self.mass, quantile(level)
-        if not design.simple:
-            bin_of_row = np.searchsorted(tally.scores[self.edges[1:-1]], tally.row_scores, side="right")
-            bins, errors = len(self.mass), tally.truth - self.observed[bin_of_row]
-            size = ratio(self.mass**2, design.totals(bin_of_row, bins)[1])
-            # The sandwich size, steadied by one typical row, where it is smaller than Kish's. That row is a
-            # whole group if the bin has hardly any of the rarer outcome, as in `independent_units`.
-            squares, groups = (
-                design.squared_sums(errors, bin_of_row, bins),
-                design.effective_sizes(bin_of_row, bins),
-            )
-            spread = self.observed * (1 - self.observed)
-            units = np.fmin(size, groups + (size * np.minimum(self.observed, 1 - self.observed)) ** 2)
-            size = np.fmin(size, ratio(spread + 1 / units, squares / self.mass**2 + 1 / units**2))
-            critical = critical if design.group is None else group_critical(groups, level)
-        return wilson(self.observed, size, critical)
+        return Rates.of_runs(tally, self.edges, self.predicted).interval(level)
 
 
 def rounding_steps(tally: Tally, scale: Scale) -> Array:
@@ -148,77 +133,6 @@ def calibration_estimates(tally: Tally, scale: Scale, reliability: Reliability) 
         name: Estimate.undefined(METRICS[name]) for name in ("calibration_slope", "calibration_intercept")
     }
     if tally.both_classes:
-        log_odds = log_odds_of(tally, scale)
-        for name, free in (("calibration_slope", 2), ("calibration_intercept", 1)):
-            if (free == 1 or _overlap(tally, log_odds)) and (fit := _recalibrate(tally, log_odds, free)):
-                found[name] = wald_interval(fit, tally.design)
+        for name, fit in recalibrations(tally, log_odds_of(tally, scale)).items():
+            found[name] = wald_interval(fit, tally.design)
     return {"ece": Estimate(reliability.ece, reason=BIASED), **found}
-
-
-def _overlap(tally: Tally, log_odds: Callable[[Array], Array]) -> bool:
-    """Whether the classes' scores overlap. If not, the likelihood has no maximum."""
-    lowest = [int(np.argmax(above < above[0])) - 1 for above in tally.above]
-    highest = [int(np.argmax(above == 0)) - 1 for above in tally.above]
-    return bool((log_odds(tally.scores[highest]) > log_odds(tally.scores[lowest[::-1]])).all())
-
-
-def _recalibrate(tally: Tally, log_odds: Callable[[Array], Array], free: int) -> Linear | None:
-    """Regress the outcome on the log-odds: the slope (`free` is 2), or the intercept at slope 1."""
-    # A long tally is first fitted on a thinned copy, after which one pass over all of it is enough.
-    edges = np.linspace(0, len(tally), min(len(tally), _THINNED) + 1).astype(np.intp)
-    thin_x, thin_mass = log_odds(tally.scores[(edges[:-1] + edges[1:]) // 2]), -np.diff(tally.above[:, edges])
-    base = float(logit(tally.totals[1] / tally.totals.sum()))
-    start = np.array([base, 0.0] if free == 2 else [base - np.average(thin_x, weights=thin_mass.sum(0)), 1.0])
-    fit = _newton(lambda beta: _moments(thin_x, thin_mass, beta), start, free, 1e-10)
-    if len(tally) > _THINNED:
-        fit = _newton(
-            lambda beta: tally.sum(lambda block: _moments(log_odds(block.scores), block.mass, beta)),
-            start if fit is None else fit[0],
-            free,
-            1e-4,  # the error left after a step is about its square
-        )
-    if fit is None:
-        return None
-    beta, row = fit[0], np.append(fit[1][-1], 0)[:2]
-
-    def terms(block: Block) -> Array:
-        x = log_odds(block.scores)
-        return np.asarray((np.array([[0], [1]]) - sigmoid(beta[0] + beta[1] * x)) * (row[0] + row[1] * x))
-
-    value = float(beta[free - 1])
-    typical_row = 1 if tally.squares is None else tally.squares.sum() / tally.totals.sum()
-    modelled = float(row[free - 1] * typical_row)
-    if tally.design.simple and free == 2:
-        return Linear(value, modelled, lambda: tally.by_row(terms))
-    sandwich = Terms(tally, terms).linear(value, 0, 1)
-    return sandwich._replace(variance=max(sandwich.variance, modelled))
-
-
-def _moments(x: Array, mass: Array, beta: Array) -> Array:
-    """The logistic log-likelihood's gradient (2 numbers) and information (3 numbers)."""
-    fitted = sigmoid(beta[0] + beta[1] * x)
-    expected = (mass[0] + mass[1]) * fitted
-    residual, weight = mass[1] - expected, expected * (1 - fitted)
-    moment = weight * x
-    return np.array([residual.sum(), inner(residual, x), weight.sum(), moment.sum(), inner(moment, x)])
-
-
-def _newton(
-    moments: Callable[[Array], Array], beta: Array, free: int, tolerance: float
-) -> tuple[Array, Array] | None:
-    """The maximum over the first `free` coefficients, and the inverse information there."""
-    beta, found = beta.copy(), moments(beta)
-    for _ in range(200):
-        information = found[[[2, 3], [3, 4]]][:free, :free]
-        if not np.linalg.det(information) > 1e-13 * information.diagonal().prod() > 0:
-            return None
-        inverse = np.linalg.inv(information)
-        step = np.append(inverse @ found[:free], 0)[:2]
-        if np.abs(step).max() < tolerance * max(1, np.abs(beta).max()):
-            return beta + step, inverse
-        step /= max(1, np.abs(step).max() / (2 + np.abs(beta).max()))
-        climb = found[:2] @ step
-        while (found := moments(beta + step))[:2] @ step < -climb / 2 and np.abs(step).max() > tolerance:
-            step, climb = step / 2, climb / 2  # it overshot the maximum
-        beta += step
-    return None

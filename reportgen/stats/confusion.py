@@ -1,11 +1,11 @@
 """Decisions counted against the truth, with the variances that their metrics' intervals need."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
-from .arrays import BLOCK, Array, index_type, inner, ratio, sums
+from .arrays import BLOCK, Array, gather, index_type, inner, ratio, spans, sums
 from .bias import allowing_for_small_classes
 from .design import Clustering, Design
 from .distributions import quantile
@@ -52,13 +52,25 @@ class Outcomes(ABC):
     @cached_property
     def group_moments(self) -> Array:
         """Sums over groups of the products of two cells' mass, for each class (K, 4, 4)."""
-        assert self.design.group is not None
-        first = 4 * self.design.group.astype(np.intp)
-        tables = (
-            sums(first + self.cells_of(label), 4 * self.design.groups, self.design.mass).reshape(-1, 4).T
-            for label in range(self.counts.shape[1])
-        )
-        return np.array([inner(table[:, None], table) for table in tables])
+        return np.array([self._group_moments_of(label) for label in range(self.counts.shape[1])])
+
+    def _group_moments_of(self, label: int) -> Array:
+        design = self.design
+        assert design.group is not None
+        index = self.cells_of(label).astype(np.intp) * design.groups + design.group
+        table = sums(index, 4 * design.groups, design.mass).reshape(4, -1)
+        return inner(table[:, None], table)
+
+    def clusterings(self, slopes: Array) -> Clustering:
+        """What grouping does to overall formulas with these derivatives (M, 4, K)."""
+        return Clustering(*np.array([self.design.clustering(self.influence(own)) for own in slopes]).T)
+
+    def _clusterings_by_cell(self, slopes: Array, labels: Array) -> Clustering:
+        """The same where a row's influence is that of its cell in one class's table (M, 4, labels)."""
+        square = partial(np.einsum, "mak,kab,mbk->mk")
+        size, moments = np.abs(slopes), self.group_moments[labels]
+        absolute_sum = (size * self.counts[:, labels]).sum(axis=1)
+        return Clustering.of(square(slopes, moments, slopes), absolute_sum, square(size, moments, size))
 
     def per_class(self, metrics: list[Metric], only: int | None = None) -> list[Estimates]:
         """Metrics of each class against the rest, or of just one."""
@@ -69,12 +81,8 @@ class Outcomes(ABC):
         variance += table.extra_variance(squares, row_mass, 1)
         effect, critical = np.ones(()), quantile(self.design.level)
         if self.design.group is not None:
-            slopes, moments = table.slopes_for_groups(axis=1), self.group_moments[labels]
-            square = partial(np.einsum, "mak,kab,mbk->mk")
-            size = np.abs(slopes)
-            clustering = Clustering.of(
-                square(slopes, moments, slopes), (size * counts).sum(axis=1), square(size, moments, size)
-            )
+            slopes = table.slopes_for_groups(axis=1)
+            clustering = self._clusterings_by_cell(slopes, labels)
             effect = ratio(clustering.variance, (slopes**2 * squares).sum(axis=1))
             critical = group_critical(clustering.groups, self.design.level)
 
@@ -93,7 +101,7 @@ class Outcomes(ABC):
         effect, critical = np.ones(1), quantile(self.design.level)[None]
         if self.design.group is not None:
             slopes = table.slopes_for_groups(axis=(1, 2), used=self.variances)
-            clustered, groups = np.array([self.design.clustering(self.influence(s)) for s in slopes]).T
+            clustered, groups = self.clusterings(slopes)
             effect, critical = (
                 ratio(clustered, self.variances(slopes)),
                 group_critical(groups, self.design.level),
@@ -127,6 +135,7 @@ class Confusion(Outcomes):
     def __init__(self, truth: Array, predicted: Array, classes: int, design: Design) -> None:
         self.design, self.truth, self.predicted, self.classes = design, truth, predicted, classes
         answers = classes + bool(predicted.min(initial=0) < 0)  # invalid ones get a column after the others
+        self._is_two_by_two = classes == answers == 2
         self._cell = truth.astype(index_type(classes * answers)) * answers
         self._cell += predicted if answers == classes else predicted.astype(self._cell.dtype) % answers
         if classes * answers > max(design.size, BLOCK):
@@ -169,7 +178,14 @@ class Confusion(Outcomes):
     def influence(self, slopes: Array) -> Array:
         by_cell = np.zeros(len(self._occupied))
         by_cell[self._occupied] = self._by_cell(slopes)
-        return np.asarray(by_cell[self._cell])
+        return gather(by_cell, self._cell)
+
+    def clusterings(self, slopes: Array) -> Clustering:
+        if not self._is_two_by_two:
+            return super().clusterings(slopes)
+        by_cell = np.zeros((len(slopes), 4, 1))
+        by_cell[:, self._occupied, 0] = self._by_cell(slopes)
+        return Clustering(*(column[:, 0] for column in self._clusterings_by_cell(by_cell, np.array([1]))))
 
     def variances(self, slopes: Array) -> Array:
         return inner(self._by_cell(slopes) ** 2, self._square)
@@ -188,8 +204,9 @@ class Confusion(Outcomes):
     @cached_property
     def group_moments(self) -> Array:
         """As for any outcomes, but sparse: a row touches at most two classes, however many there are."""
-        if self.classes == 2:
-            return super().group_moments
+        if self._is_two_by_two:
+            moments = self._group_moments_of(1)
+            return np.array([moments[::-1, ::-1], moments])
         from scipy.sparse import csr_array
 
         design, right = self.design, self.truth == self.predicted
@@ -225,7 +242,21 @@ class LabelSets(Outcomes):
         return np.asarray(self._cells[label])
 
     def influence(self, slopes: Array) -> Array:
-        return np.asarray(sum(by_cell[cells] for by_cell, cells in zip(slopes.T, self._cells)))
+        found = np.zeros(self.design.size)
+        for labels, packed in self._packed:
+            found += gather(reduce(np.add.outer, slopes.T[labels]).ravel(), packed)
+        return found
+
+    @cached_property
+    def _packed(self) -> list[tuple[slice, Array]]:
+        """The cells of six labels at a time as one number in base 4, so that one look-up serves them all."""
+        return [
+            (
+                labels,
+                reduce(lambda packed, cells: packed * 4 + cells, self._cells[labels], np.zeros(1, np.int16)),
+            )
+            for labels in spans(len(self._cells), 6)
+        ]
 
     def variances(self, slopes: Array) -> Array:
         return np.array([self.design.row_variance(self.influence(s)) for s in slopes])

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import sorting
 from .arrays import Array, inner, ratio, sums
 
 # A variance that rests on a few rows is too small just when the estimate is far off. This many more of those
@@ -47,7 +48,7 @@ class Design:
     def take(self, rows: Array) -> "Design":
         count, weight, group = (a if a is None else a[rows] for a in (self.count, self.weight, self.group))
         if group is not None:
-            group = np.unique(group, return_inverse=True)[1]
+            group = _renumbered(group, self.groups)
         return Design(
             len(rows), self.level, count, weight, group, {name: a[rows] for name, a in self.amounts.items()}
         )
@@ -95,7 +96,8 @@ class Design:
         """Kish's effective number of independent units: rows, or groups if there are any."""
         if self.group is None:
             return self.effective_rows
-        return float(self.effective_sizes(np.zeros(self.size, np.int8), 1)[0])
+        mass = sums(self.group, self.groups, self.mass)
+        return float(np.nan_to_num(ratio(mass.sum() ** 2, inner(mass, mass))))
 
     @property
     def degrees_of_freedom(self) -> float:
@@ -114,19 +116,32 @@ class Design:
 
     def effective_sizes(self, index: Array, size: int) -> Array:
         """Kish's effective number of units at each index."""
-        squares = self.squared_sums(np.ones(self.size), index, size)
-        return np.nan_to_num(ratio(sums(index, size, self.mass) ** 2, squares))
+        if self.group is None:
+            mass, squares = self.totals(index, size)
+        else:
+            mass, squares = sums(index, size, self.mass), self.group_squares([self.mass], index, size)[0]
+        return np.nan_to_num(ratio(mass**2, squares))
 
     def squared_sums(self, values: Array, index: Array, size: int) -> Array:
         """At each index, the sum over units of the square of their mass times value."""
         if self.group is None:
             return sums(index, size, values**2 if self.square is None else values**2 * self.square)
-        part = self.group.astype(np.int64) * size + index
-        if self.groups * size <= 4 * self.size:
-            parts = np.arange(self.groups * size)
-        else:
-            parts, part = np.unique(part, return_inverse=True)
-        return sums(parts % size, size, sums(part, len(parts), self.weighted(values)) ** 2)
+        return self.group_squares([self.weighted(values)], index, size)[0]
+
+    def group_squares(self, columns: list[Array | None], index: Array, size: int) -> list[Array]:
+        """For each column (None is all ones) and index, the sum over groups of their squared sum."""
+        assert self.group is not None
+        if self.groups * size <= 3 * self.size:
+            part = index.astype(np.intp) * self.groups + self.group
+            tables = (np.bincount(part, c, size * self.groups).reshape(size, -1) for c in columns)
+            return [inner(table, table).astype(float) for table in tables]
+        # Most pairs of a group and an index are empty, so only those that occur are numbered.
+        pairs, order = sorting.integers_with_rows(index.astype(np.int64) * self.groups + self.group)
+        first = np.append(True, pairs[1:] != pairs[:-1])
+        part = np.cumsum(first) - 1
+        index_of_part = pairs[first] // self.groups
+        tables = (np.bincount(part, c if c is None else c.take(order)) for c in columns)
+        return [np.bincount(index_of_part, table**2, size) for table in tables]
 
     def row_variance(self, influence: Array) -> float:
         """The variance if the rows were independent."""
@@ -141,5 +156,14 @@ class Design:
     def clustering(self, influence: Array) -> Clustering:
         assert self.group is not None
         terms = self.weighted(influence)
-        signed, absolute = (np.bincount(self.group, values) for values in (terms, np.abs(terms)))
+        signed, absolute = (sums(self.group, self.groups, values) for values in (terms, np.abs(terms)))
         return Clustering.of(inner(signed, signed), absolute.sum(), inner(absolute, absolute))
+
+
+def _renumbered(group: Array, groups: int) -> Array:
+    """The groups that occur, numbered from 0 in their old order."""
+    if groups > 16 * len(group):
+        return np.unique(group, return_inverse=True)[1]
+    occurs = np.zeros(groups, bool)
+    occurs[group] = True
+    return np.asarray((np.cumsum(occurs) - 1)[group])

@@ -11,9 +11,8 @@ from .design import Design
 from .intervals import Estimate, Linear, Uncertainty, method_name, with_interval
 from .rates import Rates, grouped_size, typical_weights
 from .scales import Scale
-from .tally import Tally, Terms
+from .tally import Tally
 
-_OUTCOMES = np.array([[0], [1]])
 _LEAST_STATED = 1e-100  # a mean probability below which the ratio's square would overflow
 
 
@@ -26,9 +25,9 @@ def of_tally(tally: Tally, scale: Scale, stated: float) -> Overall:
     """`stated` is the mean probability."""
     total = float(tally.totals.sum())
     value, slope = _ratio_and_slope(tally.totals[1] / total, stated, total)
-    residuals = Terms(tally, lambda block: _OUTCOMES - value * scale.probability(block.scores))
+    linear = tally.linear(lambda scores, truth: truth - value * scale.probability(scores), value, slope)
     squares = tally.totals if tally.squares is None else tally.squares.sum(axis=1)
-    return _overall(residuals.linear(value, 0, slope), stated, tally.totals, squares, tally.design)
+    return _overall(linear, stated, tally.totals, squares, tally.design)
 
 
 def of_column(scores: Array, scale: Scale, truth: Array, design: Design, label: int) -> Overall:

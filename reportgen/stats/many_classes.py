@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, in_threads, ratio, spans, sums
+from .arrays import Array, gather, in_threads, ratio, spans, sums
 from .bias import RARE, allowing_for_rare_classes, unseen_classes
 from .calibration import loss_estimates, surprise
 from .catalogue import METRICS
@@ -60,8 +60,10 @@ class _Average:
         return allowing_for_rare_classes(found, self.weights, rows, rows < RARE, unseen, design.level, spread)
 
 
-def class_tally(scores: Array, truth: Array, k: int, design: Design, keep_rows: bool = False) -> Tally:
-    return Tally(scores[k], truth == k if truth.ndim == 1 else truth[k], design, keep_rows)
+def class_tally(scores: Array, truth: Array, k: int, design: Design, for_ranking: bool = False) -> Tally:
+    """One class against the rest. A tally `for_ranking` also keeps its rows."""
+    own = truth == k if truth.ndim == 1 else truth[k]
+    return Tally(scores[k], own, design, keep_rows=for_ranking, for_ranking=for_ranking)
 
 
 def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings:
@@ -71,7 +73,7 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
     balanced_mass = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
 
     def rank(k: int) -> tuple[Estimates, dict[str, _Part], float]:
-        tally = class_tally(scores, truth, k, design, keep_rows=True)
+        tally = class_tally(scores, truth, k, design, for_ranking=True)
         estimates, linear = ranking_estimates(tally)
         parts = {
             name: _Part(own.value, own.influence(), own.bias, own.unseen_loss) for name, own in linear.items()
@@ -116,12 +118,12 @@ def _against_each(tally: Tally, truth: Array, support: Array, balanced_mass: Arr
     rivals = np.count_nonzero(support) - 1
     mass = sums(tally.cells, 2 * len(tally), balanced_mass).reshape(2, -1)
     below = np.cumsum(mass, axis=1) - mass / 2
-    placements = np.concatenate([1 - below[1], below[0] / rivals])[tally.cells]
+    placements = gather(np.concatenate([1 - below[1], below[0] / rivals]), tally.cells)
     means = sums(truth, len(support), placements * balanced_mass)
     own = int(truth[np.argmax(tally.truth)])
     scale = np.nan_to_num(ratio(1 / rivals, support))
     scale[own] *= rivals
-    return float(means[own]), (placements - means[truth]) * scale[truth]
+    return float(means[own]), (placements - gather(means, truth)) * gather(scale, truth)
 
 
 def class_losses(scores: Array, scale: Scale, truth: Array, design: Design) -> Estimates:
@@ -148,7 +150,8 @@ def proportion(hits: Array, design: Design) -> Estimate:
 
 def f1_samples(truth: Array, predicted: Array, design: Design) -> Estimate:
     """The mean of each row's own F1, over the rows that have a true or a predicted label."""
-    per_row = ratio(2 * (truth & predicted).sum(axis=0), truth.sum(axis=0) + predicted.sum(axis=0))
+    both, actual, flagged = (a.sum(axis=0, dtype=np.int16) for a in (truth & predicted, truth, predicted))
+    per_row = ratio(2 * both, actual + flagged)
     counted = ~np.isnan(per_row)
     if not (share := design.mean(counted)):
         return Estimate.undefined(METRICS["f1_samples"])

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, index_type, logit, ratio, sigmoid, sums
+from .arrays import Array, gather, index_type, logit, ratio, sigmoid, sums
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, group_critical, method_name, wilson
+from .tally import Tally
 
 _COARSEST_STEP = 0.1  # probabilities further apart than this were not merely rounded
 
@@ -45,11 +46,22 @@ class Rates(NamedTuple):
         rates = cls.of(mean, mass, None if design.weight is None else squares)
         return rates if design.group is None else rates.in_groups(design, cell, outcome), mass
 
+    @classmethod
+    def of_runs(cls, tally: Tally, edges: Array, stated: Array) -> "Rates":
+        """Between places in a tally, which rise strictly from 0 to its end."""
+        squares = None if tally.squares is None else np.add.reduceat(tally.squares, edges[:-1], axis=1)
+        rates = cls.of(stated, -np.diff(tally.above[:, edges].astype(float)), squares)
+        if tally.design.group is None:
+            return rates
+        run_of_score = np.repeat(np.arange(len(stated), dtype=index_type(len(stated))), np.diff(edges))
+        return rates.in_groups(tally.design, gather(np.tile(run_of_score, 2), tally.cells), tally.truth)
+
     def in_groups(self, design: Design, cell: Array, outcome: Array) -> "Rates":
         """The same rates, no surer than the spread between groups allows. The arrays have an item a row."""
         cells = len(self.size)
-        mass, groups = design.totals(cell, cells)[0], design.effective_sizes(cell, cells)
-        squares = design.squared_sums(outcome - self.observed[cell], cell, cells)
+        mass, errors = sums(cell, cells, design.mass), design.weighted(outcome - gather(self.observed, cell))
+        mass_squares, squares = design.group_squares([design.mass, errors], cell, cells)
+        groups = np.nan_to_num(ratio(mass**2, mass_squares))
         squares *= groups / np.maximum(groups - 1, 1)
         size = grouped_size(self.observed, ratio(squares, mass**2), groups)
         return self._replace(size=np.fmin(self.size, size), groups=groups)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from . import curves
-from .arrays import Array, logit, sigmoid, sums
+from .arrays import Array, logit, sigmoid
 from .calibration import Reliability
 from .rates import Rates, rounding_slack
 from .scales import Scale
@@ -25,7 +25,7 @@ class Strata:
 
     def rows(self, edges: Array) -> Array:
         """The negative and the positive rows (2, runs), whatever their weights."""
-        return np.rint(-np.diff(self._rows_above[:, edges])).astype(np.int64)
+        return np.rint(-np.diff(self.tally.rows_above[:, edges])).astype(np.int64)
 
     def mass(self, edges: Array) -> Array:
         return -np.diff(self.tally.above[:, edges].astype(float))
@@ -33,7 +33,7 @@ class Strata:
     def merged(self, edges: Array, least: float = 0) -> Array:
         """These edges without those that would make a run too small, going down from the highest scores."""
         edges = np.union1d(edges, [0, len(self.tally)])
-        above, least = self._rows_above[:, edges].sum(axis=0).tolist(), max(least, self.least)
+        above, least = self.tally.rows_above[:, edges].sum(axis=0).tolist(), max(least, self.least)
         mass = self.tally.above[:, edges].sum(axis=0, dtype=float).tolist()
         light = 1e-12 * mass[0]  # a mass that the running sums cannot tell from none
         kept = [len(edges) - 1]
@@ -48,12 +48,7 @@ class Strata:
         tally, stated = self.tally, np.full(len(edges) - 1, np.nan)
         if self.scale.calibrated:
             stated = Reliability.between(tally, self.scale, edges).predicted
-        squares = None if tally.squares is None else np.add.reduceat(tally.squares, edges[:-1], axis=1)
-        rates = Rates.of(stated, self.mass(edges), squares)
-        if tally.design.group is None:
-            return rates
-        run_of_score = np.repeat(np.arange(len(edges) - 1, dtype=np.int16), np.diff(edges))
-        return rates.in_groups(tally.design, np.tile(run_of_score, 2)[tally.cells], tally.truth)
+        return Rates.of_runs(tally, edges, stated)
 
     @cached_property
     def slack(self) -> float:
@@ -95,16 +90,6 @@ class Strata:
         low, high = np.clip(logit(self.scale.probability(self.tally.scores[[0, -1]])), -_FAR, _FAR)
         runs = _CELLS if width is None else int(np.clip((high - low) / width, 1, _CELLS))
         return curves.places_at(self.tally, self.scale, sigmoid(np.linspace(low, high, runs + 1)[:-1]))
-
-    @cached_property
-    def _rows_above(self) -> Array:
-        tally = self.tally
-        if tally.design.weight is None:
-            return tally.above
-        rows = sums(tally.cells, 2 * len(tally), tally.design.count).reshape(2, -1)
-        above = np.zeros(tally.above.shape)
-        np.cumsum(rows[:, ::-1], axis=1, out=above[:, -2::-1])
-        return above
 
 
 def _windows(place: Array, rows: Array, radius: float, fewest: float) -> Array:

@@ -10,12 +10,16 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .arrays import Array, in_threads, inner, ratio, spans
+from . import sorting
+from .arrays import Array, gather, in_threads, index_type, inner, ratio, spans
 from .counts import Counts
 from .design import Design
 from .intervals import Linear
 
 R = TypeVar("R")
+RowTerm = Callable[[Array, Array], Array]  # of scores and their boolean classes, which broadcast together
+
+_CLASSES = np.array([[False], [True]])
 
 
 class Block(NamedTuple):
@@ -28,33 +32,59 @@ class Block(NamedTuple):
 
 
 class Tally:
-    def __init__(self, scores: Array, truth: Array, design: Design, keep_rows: bool = False) -> None:
-        """`keep_rows` says that row influences will be needed, so that one sort serves for both."""
+    def __init__(
+        self, scores: Array, truth: Array, design: Design, keep_rows: bool = False, for_ranking: bool = False
+    ) -> None:
+        """`keep_rows` says that row influences will be needed, so that one sort serves for both.
+
+        A tally `for_ranking` takes the negatives between two positives as one score. That changes no AUC or
+        average precision, and leaves a rare class a short tally.
+        """
         self.design, self.row_scores, self.truth = design, scores, truth
-        self.squares: Array | None = None
+        self._order: Array | None = None
         if design.mass is None and design.group is None and not keep_rows:
-            self.scores, self.above = _tally_unweighted(scores, truth)
+            ordered, positive = sorting.with_labels(scores, truth)
         else:
-            self.scores, cell = self._ranked
-            mass, square = (a.reshape(2, -1) for a in design.totals(cell, 2 * len(self.scores)))
-            self.above = np.zeros((2, len(self.scores) + 1))
-            np.cumsum(mass[:, ::-1], axis=1, out=self.above[:, -2::-1])
-            self.squares = None if design.weight is None else square
+            ordered, self._order = sorting.with_rows(scores)
+            positive = truth.take(self._order)
+        # Which of the sorted rows begin a score of the tally. The end counts as one too.
+        self._first = _first_beside_positives(ordered, positive) if for_ranking else _first_of_ties(ordered)
+        self._positive, starts = positive, _starts(self._first)
+        self.scores = ordered if isinstance(starts, slice) else ordered[starts[:-1]]
+        del ordered
+        self.squares: Array | None = None
+        if design.mass is None:
+            self.above = _rows_above(positive, starts)
+        else:
+            assert self._order is not None
+            mass = design.mass.take(self._order)
+            self.above = _from_the_top(_by_class(mass, positive, starts))
+            if design.weight is not None:
+                weight = mass if design.count is None else design.weight.take(self._order)
+                self.squares = _by_class(mass * weight, positive, starts)
         self.totals = self.above[:, 0].astype(float)
 
     def __len__(self) -> int:
         return len(self.scores)
 
     @cached_property
-    def _ranked(self) -> tuple[Array, Array]:
-        """The distinct scores, and each row's place in a flattened array of two rows."""
-        distinct, place = np.unique(self.row_scores, return_inverse=True)
-        place += self.truth * len(distinct)
-        return distinct, place
-
-    @property
     def cells(self) -> Array:
-        return self._ranked[1]
+        """Each row's place in a flattened array of two rows."""
+        order = sorting.with_rows(self.row_scores)[1] if self._order is None else self._order
+        cells = np.empty(len(order), index_type(2 * len(self)))
+        cells[order] = np.cumsum(self._first[:-1], dtype=cells.dtype)
+        cells += self.truth * cells.dtype.type(len(self)) - 1
+        self._order = None
+        return cells
+
+    @cached_property
+    def rows_above(self) -> Array:
+        """Like `above`, whatever the rows' weights."""
+        if self.design.weight is None:
+            return self.above
+        if self.design.count is None:
+            return _rows_above(self._positive, _starts(self._first))
+        return Tally(self.row_scores, self.truth, Design(self.design.size, count=self.design.count)).above
 
     @property
     def both_classes(self) -> bool:
@@ -109,7 +139,30 @@ class Tally:
 
     def by_row(self, terms: Callable[[Block], Array]) -> Array:
         """Each row's term, given the terms of the negatives and positives at each score."""
-        return np.asarray(np.concatenate(self.map(terms), axis=1).ravel()[self.cells])
+        table = np.empty((2, len(self)))
+        self.map(lambda block: np.copyto(table[:, block.span], terms(block)))
+        return gather(table.ravel(), self.cells)
+
+    def of_rows(self, term: RowTerm) -> Array:
+        """Each row's term where it follows from that row alone, which needs no ranks."""
+        found = np.empty(self.design.size)
+
+        def fill(span: slice) -> None:
+            found[span] = term(self.row_scores[span], self.truth[span])
+
+        list(in_threads(fill, spans(len(found))))
+        return found
+
+    def linear(self, term: RowTerm, value: float, scale: float) -> Linear:
+        """A statistic whose influence is a row's term times `scale`."""
+        linear = Terms(self, lambda block: term(block.scores, _CLASSES)).linear(value, 0, scale)
+        return linear._replace(influence=lambda: self.of_rows(lambda *row: term(*row) * scale))
+
+    def mean(self, term: RowTerm) -> Linear:
+        terms, total = Terms(self, lambda block: term(block.scores, _CLASSES)), self.totals.sum()
+        mean = terms.sums.sum() / total
+        linear = terms.linear(mean, mean, 1 / total)
+        return linear._replace(influence=lambda: self.of_rows(lambda *row: (term(*row) - mean) / total))
 
 
 class Terms:
@@ -119,7 +172,12 @@ class Terms:
         def moments(block: Block) -> list[Array]:
             values = terms(block)
             weighted = values * (block.mass if tally.squares is None else tally.squares[:, block.span])
-            return [inner(values, block.mass), weighted.sum(axis=1), inner(weighted, values)]
+            first = weighted.sum(axis=1)
+            return [
+                first if tally.squares is None else inner(values, block.mass),
+                first,
+                inner(weighted, values),
+            ]
 
         self._tally, self._terms = tally, terms
         self.sums, self._first, self._second = tally.sum(moments)
@@ -137,41 +195,49 @@ class Terms:
 
         return Linear(float(value), float(inner(spread, scale**2)), influence)
 
-    def mean(self) -> Linear:
-        total = self._tally.totals.sum()
-        return self.linear(self.sums.sum() / total, self.sums.sum() / total, 1 / total)
 
-
-def _tally_unweighted(scores: Array, truth: Array) -> tuple[Array, Array]:
-    """The same tally from a plain sort, which is five times as fast as finding each row's rank."""
-    negative = scores < 0
-    if negative.any():
-        lower, lower_truth = _sort_by_size(scores[negative], truth[negative])
-        upper, upper_truth = _sort_by_size(scores[~negative], truth[~negative])
-        ordered = np.concatenate([np.negative(lower, out=lower)[::-1], upper])
-        truth = np.concatenate([lower_truth[::-1], upper_truth])
-        del lower, upper
-    else:
-        ordered, truth = _sort_by_size(scores, truth)
-    first = np.ones(len(ordered) + 1, bool)  # of its run of equal scores; the end counts as one too
+def _first_of_ties(ordered: Array) -> Array:
+    first = np.ones(len(ordered) + 1, bool)
     np.not_equal(ordered[1:], ordered[:-1], out=first[1:-1])
-    distinct = ordered[first[:-1]]
-    del ordered
-    above = np.empty((2, len(distinct) + 1), np.int32 if len(truth) < 2**31 else np.int64)
-    positives = np.zeros(len(first), above.dtype)
-    np.cumsum(truth[::-1], out=positives[-2::-1])
-    above[1] = positives[first]
-    above[0] = np.arange(len(truth), -1, -1, dtype=above.dtype)[first]
-    above[0] -= above[1]
-    return distinct, above
+    return first
 
 
-def _sort_by_size(scores: Array, truth: Array) -> tuple[Array, Array]:
-    """Sorted absolute scores with their labels: a float's bits sort as it does, and the label rides in
-    the bit that shifting out the sign frees."""
-    keys = scores.view(f"u{scores.itemsize}") << 1
-    keys |= truth
-    keys.sort()
-    truth = (keys.astype(np.uint8) & 1).view(bool)
-    keys >>= 1
-    return keys.view(scores.dtype), truth
+def _first_beside_positives(ordered: Array, positive: Array) -> Array:
+    """Only the boundaries between scores of which at least one has a positive row."""
+    first = _first_of_ties(ordered)
+    if first.all():
+        np.logical_or(positive[1:], positive[:-1], out=first[1:-1])
+        return first
+    first[1:-1], of_positives = False, ordered[positive]
+    first[np.searchsorted(ordered, of_positives, "left")] = True
+    first[np.searchsorted(ordered, of_positives, "right")] = True
+    return first
+
+
+def _starts(first: Array) -> Array | slice:
+    """The positions that are marked. Without ties that is all of them, which a slice takes without a copy."""
+    return slice(None) if first.all() else np.flatnonzero(first)
+
+
+def _rows_above(positive: Array, starts: Array | slice) -> Array:
+    """The negative and the positive rows from each start upwards."""
+    kind = np.int32 if len(positive) < 2**31 else np.int64
+    above = np.zeros((2, len(positive) + 1), kind)
+    above[1, :-1] = positive
+    np.cumsum(above[1, ::-1], dtype=kind, out=above[1, ::-1])
+    np.subtract(np.arange(len(positive), -1, -1, dtype=kind), above[1], out=above[0])
+    return above if isinstance(starts, slice) else above.take(starts, axis=1)
+
+
+def _by_class(values: Array, positive: Array, starts: Array | slice) -> Array:
+    """The sums of the negatives' and of the positives' values from each start to the next."""
+    table = np.empty((2, len(values)))
+    np.multiply(values, positive, out=table[1])
+    np.subtract(values, table[1], out=table[0])
+    return table if isinstance(starts, slice) else np.add.reduceat(table, starts[:-1], axis=1)
+
+
+def _from_the_top(mass: Array) -> Array:
+    above = np.zeros((2, mass.shape[1] + 1))
+    np.cumsum(mass[:, ::-1], axis=1, out=above[:, -2::-1])
+    return above
