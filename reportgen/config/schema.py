@@ -8,15 +8,13 @@ from pydantic import BeforeValidator, PrivateAttr
 
 from reportgen import limits
 
-from .breakdowns import Examples, ExamplesOrCount, FairnessParts, Inspect, Slicing, slicing_name
+from .breakdowns import Examples, ExamplesOrCount, FairnessParts, Inspect, Slicing
 from .decisions import Accept, Bands, Costs, Prevalences, Thresholds
 from .fields import Lines, MetricNames, Names, Section, Seed, Text, as_list, key, short_for
 from .gates import Gate
 from .models import Model
 from .origin import Location, Origin
 from .rows import CrossValidation, Dataset, Reference, Split
-
-__all__ = ["Card", "Config", "Costs", "Split", "slicing_name"]
 
 
 class Card(Section):

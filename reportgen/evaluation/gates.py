@@ -7,8 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.config import Gate
-from reportgen.config.schema import slicing_name
+from reportgen.config import Gate, slicing_name
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
 from reportgen.labels import folded
 from reportgen.results import GateResult, GateTest, number

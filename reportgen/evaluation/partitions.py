@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen import limits
-from reportgen.config import Config
-from reportgen.config.schema import slicing_name
+from reportgen.config import Config, slicing_name
 from reportgen.errors import ReportgenError
 from reportgen.predictions import Coded, Predictions
 from reportgen.results import PartResults, estimate_data

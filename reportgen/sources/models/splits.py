@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from sklearn import model_selection
 
-from reportgen.config.schema import Split
+from reportgen.config import Split
 from reportgen.errors import ReportgenError
 from reportgen.stats.arrays import Array
 from reportgen.wording import plural
