@@ -13,6 +13,8 @@ from .risks import mark, share_cells
 from .table import Cell, Row, Table
 from .view import View
 
+_METRICS = 4  # that the page has room for beside the counts and rates
+
 
 class PartRow(NamedTuple):
     label: Cell
@@ -25,18 +27,18 @@ def parts_table(
     view: View, caption: str, heading: str, rows: Sequence[PartRow], names: Sequence[str] = ()
 ) -> Table:
     """The tick on each scale is the model's figure on all evaluated rows."""
-    names = names or list(dict.fromkeys([view.primary, *view.metrics_in(In.PARTS)]))
+    names = names or list(dict.fromkeys([view.primary, *view.metrics_in(In.PARTS)]))[:_METRICS]
     holders = [metrics for row in rows for metrics in (row.part["metrics"], row.model["metrics"])]
     scales = {name: t.scale_of(metrics.get(name) for metrics in holders) for name in names}
     events, stated = any("events" in row.part for row in rows), any("predicted" in row.part for row in rows)
     risks = any("capture" in row.part for row in rows)
-    columns = [Cell(heading), *view.model_heading(), Cell(w.capital(view.row_plural))]
+    columns = [Cell(heading), Cell(w.capital(view.row_plural))]
     columns += [Cell("Events", detail="share" if risks else "")] if events else []
     columns += [Cell("Observed rate", detail="against stated" if stated else "")] if stated or risks else []
     columns += [t.metric_heading(name, scale) for name, scale in scales.items()]
     found = []
     for label, model, part, flags in rows:
-        cells = [label, *view.model_cell(model), t.count(part["rows"])]
+        cells = [view.tagged(label, model), t.count(part["rows"])]
         if events:
             cells.append(_events(part))
         if stated or risks:

@@ -11,6 +11,8 @@ from reportgen.stats.catalogue import METRICS
 
 Scale = tuple[float, float]
 _LONG_WORD = 20  # characters, past which a user's word may break rather than widen its table
+_SHORT_NAME = 12  # characters, up to which a user's name stays on one line
+_SLIM = 4  # columns that fit into half the page
 
 
 class Strip(NamedTuple):
@@ -36,11 +38,20 @@ class Cell:
     strip: Strip | None = None
     bar: str = ""  # its CSS width
     ends: tuple[str, str] | None = None  # in a heading: those of its column's strips
+    under: "Cell | None" = None  # a model's tag beneath a row's name
 
     @property
     def classes(self) -> str:
-        long = self.typed and max(map(len, self.text.split()), default=0) > _LONG_WORD
-        return " ".join(filter(None, [self.style, "typed" if self.typed else "", "long" if long else ""]))
+        return " ".join(filter(None, [self.style, "typed" if self.typed else "", self.fit]))
+
+    @property
+    def fit(self) -> str:
+        """How a user's text may wrap: not at all (whole), between its words, or within one (long)."""
+        if not self.typed:
+            return ""
+        if len(self.text) <= _SHORT_NAME:
+            return "whole"
+        return "long" if max(map(len, self.text.split()), default=0) > _LONG_WORD else ""
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,7 @@ class Row:
     """The first cell names it. A row of one cell spans the table."""
 
     cells: list[Cell]
-    style: str = ""  # quiet, strong, group (a heading), explanation (belongs to the row above)
+    style: str = ""  # quiet, strong, group (a heading)
     colour: str = ""  # of its strips
 
 
@@ -59,6 +70,11 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     style: str = ""  # compact, narrow, sortable, prose, cards (a phone sets each row as a block)
     cut: str = ""  # what is left out, if anything
+
+    @property
+    def slim(self) -> bool:
+        """Whether it can stand beside a figure."""
+        return len(self.columns) <= _SLIM
 
 
 def headings(*titles: str) -> list[Cell]:

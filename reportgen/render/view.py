@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -21,6 +21,7 @@ M = TypeVar("M", bound=ModelResults)
 
 TABLE_CLASSES = 20  # with more, the whole matrix is a picture and the table shows the worst of it
 _CLASS_ROWS = 1000  # over all models; the rest are in the downloads
+_LONG_LEAD = 240  # characters, past which it is set smaller
 _AIMS = {"f1": "highest F1", "gmean": "highest G-mean", "youden": "highest Youden’s J", "mcc": "highest MCC"}
 
 
@@ -30,6 +31,10 @@ class Lead:
 
     text: str = ""
     by_model: Sequence[tuple[Cell, str]] = ()
+
+    @property
+    def long(self) -> bool:
+        return len(self.text) > _LONG_LEAD
 
 
 @dataclass(kw_only=True)
@@ -41,6 +46,16 @@ class Shown:
     tables: list[Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     title: str = ""  # where it differs from the section's usual one
+
+    @property
+    def beside(self) -> list[Table]:
+        """The table that fills the place which an odd number of figures leaves."""
+        slim = [table for table in self.tables if table.slim]
+        return slim[:1] if len(self.charts) % 2 == 1 else []
+
+    @property
+    def below(self) -> list[Table]:
+        return [table for table in self.tables if table not in self.beside]
 
     def all_charts(self) -> list[Chart]:
         lists = [value for own in fields(self) if isinstance(value := getattr(self, own.name), list)]
@@ -127,6 +142,10 @@ class View(Vocabulary):
 
     def model_cell(self, model: ModelResults) -> list[Cell]:
         return [self.tag(model)] if self.several else []
+
+    def tagged(self, name: Cell, model: ModelResults) -> Cell:
+        """A row's name over its model's, for a table that has no room for a column of models."""
+        return replace(name, under=self.tag(model)) if self.several else name
 
     def titled(self, model: ModelResults, title: str) -> str:
         return f"{title}: {model['name']}" if self.several else title

@@ -1,4 +1,4 @@
-// The page is complete without this. It adds the explorer, sorting and downloads, and computes no metric.
+// The page is complete without this. It adds the explorer, sorting, hints and downloads, and computes no metric.
 "use strict";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -24,26 +24,45 @@ function explore(explorer) {
   explorer.hidden = false;
 }
 
+// A bin stands where its lower edge does, so "< 30" comes before "30 to < 50" and "≥ 50".
+function number(text) {
+  if (text.startsWith("< ")) return -Infinity;
+  return parseFloat(text.replace(/^≥ /, "").replaceAll(",", "").replace("−", "-"));
+}
+
+// Numbers come first either way. A name is compared part by part, since it may cross several columns.
+function compare(first, second, sign) {
+  const [own, others] = [first, second].map((text) => text.split(" × "));
+  for (const [at, a] of own.entries()) {
+    const b = others[at] ?? "";
+    const order = isNaN(number(a)) - isNaN(number(b)) || sign * (number(a) - number(b));
+    if (order || a !== b) return order || sign * a.localeCompare(b, undefined, { numeric: true });
+  }
+  return 0;
+}
+
 function sortable(table) {
   const headers = all("thead th", table);
-  const number = (text) => parseFloat(text.replaceAll(",", "").replace("−", "-"));
   headers.forEach((header, column) => {
     const button = make("button", { type: "button" });
     button.append(...header.childNodes);
     header.append(button);
     button.addEventListener("click", () => {
       const sign = header.ariaSort === "ascending" ? -1 : 1;
-      const words = column === 0 || header.classList.contains("text");
-      const rows = [...table.tBodies[0].rows].map((row) => [row.cells[column].textContent, row]);
-      rows.sort(([a], [b]) => {
-        if (words) return sign * a.localeCompare(b, undefined, { numeric: true });
-        return isNaN(number(a)) - isNaN(number(b)) || sign * (number(a) - number(b)) || 0;
-      });
+      const rows = [...table.tBodies[0].rows].map((row) => [row.cells[column].firstChild?.textContent ?? "", row]);
+      rows.sort(([a], [b]) => compare(a, b, sign));
       table.tBodies[0].append(...rows.map(([, row]) => row));
       for (const other of headers) other.removeAttribute("aria-sort");
       header.ariaSort = sign > 0 ? "ascending" : "descending";
     });
   });
+}
+
+// The style sheet adds these words to the table's caption.
+function sayWhereItScrolls(frame) {
+  const ways = [frame.scrollWidth > frame.clientWidth + 1 && "sideways", frame.scrollHeight > frame.clientHeight + 1 && "down"];
+  const way = ways.filter(Boolean).join(" and ");
+  frame.querySelector("caption").dataset.hint = way && `Scroll ${way} for more.`;
 }
 
 function embedded(name) {
@@ -79,6 +98,10 @@ function markCurrentSection() {
 
 all(".explorer").forEach(explore);
 all("table.sortable").forEach(sortable);
+const resized = new ResizeObserver((changes) => {
+  requestAnimationFrame(() => changes.forEach(({ target }) => sayWhereItScrolls(target)));
+});
+for (const frame of all(".scroll")) resized.observe(frame);
 for (const button of all("[data-download]")) button.addEventListener("click", () => download(button.dataset.download));
 for (const downloads of all(".downloads")) downloads.hidden = false;
 addEventListener("scroll", markCurrentSection, { passive: true });

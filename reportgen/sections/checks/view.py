@@ -15,19 +15,48 @@ _OUTCOMES = {
     "not_checked": "Not checked",
 }
 _WORST_FIRST = ("Alarm", "Caution", "Note")
+_STYLE = "prose compact checks"
+
+ByModel = dict[str | None, Answer[Any]]
 
 
 def show(view: View) -> Shown:
-    by_check: dict[Check[Any], dict[str | None, Answer[Any]]] = {}
+    by_check: dict[Check[Any], ByModel] = {}
     for (check, model), answer in sorted(view.answers.items(), key=lambda item: item[0][0].rank):
         by_check.setdefault(check, {})[model] = answer
-    rows = [_row(view, check, answers) for check, answers in by_check.items()]
-    table = Table(
-        "What was checked", t.headings("Question", "Outcome"), rows, "prose compact checks quiet-caption"
-    )
+    made = {check: own for check, own in by_check.items() if _made(own)}
+    gravest_first = sorted(made, key=lambda check: min(map(_gravity, made[check].values())))
+    outcomes = [_row(view, check, made[check]) for check in gravest_first]
+    wanting = [
+        Row([Cell(_question(view, check), note=_advice(own))], "quiet")
+        for check, own in by_check.items()
+        if check not in made
+    ]
+    tables = [
+        Table("Checked", t.headings("Question", "Outcome"), outcomes, _STYLE),
+        Table("Not checked", t.headings("Question, and what to supply"), wanting, _STYLE),
+    ]
     return Shown(
-        lead=Lead(_lead(view, [list(answers.values()) for answers in by_check.values()])), tables=[table]
+        lead=Lead(_lead(view, [list(answers.values()) for answers in by_check.values()])),
+        tables=[table for table in tables if table.rows],
     )
+
+
+def _made(answers: ByModel) -> list[Answer[Any]]:
+    return [answer for answer in answers.values() if answer.status != "not_checked"]
+
+
+def _gravity(answer: Answer[Any]) -> int:
+    order = ["alarm", "caution", "note", "raised", "unsure", "clear", "not_checked"]
+    return order.index(answer.severity or answer.status)
+
+
+def _question(view: View, check: Check[Any]) -> str:
+    return check.question.format(row=view.row, rows=view.row_plural)
+
+
+def _advice(answers: ByModel) -> str:
+    return next((answer.text for answer in answers.values() if answer.status == "not_checked"), "")
 
 
 def _lead(view: View, checks: list[list[Answer[Any]]]) -> str:
@@ -49,25 +78,18 @@ def _lead(view: View, checks: list[list[Answer[Any]]]) -> str:
     return f"Of {len(checks)} checks, {w.joined(parts, 5)}."
 
 
-def _row(view: View, check: Check[Any], answers: dict[str | None, Answer[Any]]) -> Row:
+def _row(view: View, check: Check[Any], answers: ByModel) -> Row:
+    """The gravest outcome stands out, and those of other models follow beneath it."""
     by_outcome: dict[str, list[str]] = {}
-    for model, answer in answers.items():
-        by_outcome.setdefault(_outcome(view, answer), []).append(w.isolated(model or ""))
+    for model in sorted(answers, key=lambda model: _gravity(answers[model])):
+        by_outcome.setdefault(_outcome(view, answers[model]), []).append(w.isolated(model or ""))
     everyone = len(by_outcome) == 1 and (len(answers) == len(view.models) or None in answers)
-    ordered = sorted(by_outcome, key=lambda outcome: (*_WORST_FIRST, outcome).index(outcome))
-    text = "; ".join(
-        outcome if everyone else f"{outcome} ({w.joined(by_outcome[outcome])})" for outcome in ordered
-    )
-    advice = next((a.text for a in answers.values() if a.status == "not_checked"), "")
-    made = [answer for answer in answers.values() if answer.status != "not_checked"]
-    question = check.question.format(row=view.row, rows=view.row_plural)
-    outcome = Cell(
-        f"{text}." if advice else text,
-        aside=advice,
-        style=f"is-{ordered[0].lower()}" if ordered[0] in _WORST_FIRST else "",
-    )
-    section = next((answer.section or check.section for answer in made), "")
-    return Row([Cell(question, link=section), outcome], "" if made else "quiet")
+    (gravest, models), *others = by_outcome.items()
+    whose = [f"for {w.joined(models)}", *(f"{other.lower()} for {w.joined(own)}" for other, own in others)]
+    note = "" if everyone else f"{'; '.join(whose)}. {_advice(answers)}".strip()
+    style = f"is-{gravest.lower()}" if gravest in _WORST_FIRST else ""
+    section = _made(answers)[0].section or check.section
+    return Row([Cell(_question(view, check), link=section), Cell(gravest, note=note, style=f"text {style}")])
 
 
 def _outcome(view: View, answer: Answer[Any]) -> str:

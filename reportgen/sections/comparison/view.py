@@ -71,26 +71,31 @@ def _ends(name: str, gap: DifferenceData) -> str:
     return "" if gap["low"] is None else f"{w.change(name, gap, 'low')} to {w.change(name, gap, 'high')}"
 
 
+def _minus(pair: Comparison) -> str:
+    return f"{w.named(pair['a'])} minus {w.named(pair['b'])}"
+
+
 def _in_full(view: View) -> Table:
     pairs, rows = view.results["comparisons"], []
     adjusted = len(pairs) > 1
     for pair in pairs:
-        rows.append(
-            Row([Cell(f"{w.isolated(pair['a'])} minus {w.isolated(pair['b'])}", typed=True)], "group")
-        )
+        if adjusted:
+            rows.append(Row([Cell(_minus(pair), typed=True)], "group"))
         for name, gap in pair["metrics"].items():
             metric = METRICS[name]
             unit = " points" if metric.percent and gap["difference"] is not None else ""
             cells = [Cell(metric.title, aside="(lower is better)" if metric.sign < 0 else "")]
-            cells += t.headings(w.change(name, gap) + unit, _ends(name, gap), w.p_value(gap["p"]))
+            style = "" if _side(view, gap, name) is Side.UNSURE else "strong"
+            cells.append(Cell(w.change(name, gap) + unit, style=style))
+            cells += t.headings(_ends(name, gap), w.p_value(gap["p"]))
             cells += t.headings(w.p_value(gap.get("p_holm"))) if adjusted else []
-            cells.append(t.words(gap["method"] or gap.get("reason", ""), "quiet"))
-            rows.append(Row(cells, "" if _side(view, gap, name) is Side.UNSURE else "strong"))
+            cells.append(Cell("", note=gap["method"] or gap.get("reason", ""), style="text method"))
+            rows.append(Row(cells))
     columns = t.headings(
         "Metric", "Difference", f"{view.level} interval", "Test", *(["Adjusted"] if adjusted else [])
     )
     return Table(
-        f"Differences on the same {view.row_plural}, first model minus second",
+        f"Differences on the same {view.row_plural}" + ("" if adjusted else f": {_minus(pairs[0])}"),
         [*columns, t.words("Method")],
         rows,
         "compact",

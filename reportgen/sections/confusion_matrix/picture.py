@@ -24,7 +24,7 @@ def matrix_chart(view: View, model: ModelResults) -> Chart:
         caption="Classes are numbered as in the table. Right answers lie on the diagonal; a vertical "
         "streak is a class that is predicted too often.",
         alt=f"Heat map of {size:,} classes, with {w.value('accuracy', model['metrics']['accuracy'])} of the "
-        "rows on the diagonal.",
+        f"{view.row_plural} on the diagonal.",
         background=Field(np.sqrt(shares[::-1]), ["white", ACCENT], (0, 1)),
     )
     chart.series = [

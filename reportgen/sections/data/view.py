@@ -14,8 +14,8 @@ _FEATURES = 200
 _ENDS = 5  # the largest and the smallest classes that are listed where there are many
 _CARD = {"intended_use": "Intended use", "limitations": "Limitations", "data": "Source"}
 _TUNED_ON = {
-    "evaluated": "tuned on the evaluated rows",
-    "training": "tuned on out-of-fold predictions of the training rows",
+    "evaluated": "tuned on the evaluated {rows}",
+    "training": "tuned on out-of-fold predictions of the training {rows}",
     "reference": "tuned on the reference and then frozen",
 }
 
@@ -33,10 +33,11 @@ def show(view: View) -> Data:
         if card.get(key)
     ]
     facts += [(Cell(term), Cell(text)) for term, text in _about_rows(view)]
-    facts += [
-        (view.tag(model) if view.several else Cell("Model"), _about_model(view, model))
-        for model in view.models
-    ]
+    about = [_about_model(view, model) for model in view.models]
+    if len(set(about)) == 1:
+        facts.append((Cell("Each model" if view.several else "Model"), about[0]))
+    else:
+        facts += zip(map(view.tag, view.models), about)
     return Data(lead=Lead(_lead(view)), facts=facts, tables=[_distribution(view)])
 
 
@@ -130,8 +131,11 @@ def _about_model(view: View, model: ModelResults) -> Cell:
         sentences.append("Its own predicted labels are the operating point, not a threshold.")
     elif model["thresholds"]:
         first = model["thresholds"][0]
-        tuned = _TUNED_ON.get(first.get("tuned_on", ""), "not tuned by this run")
-        sentences.append(f"The threshold of the operating point is {view.threshold_name(first)}, {tuned}.")
+        tuned = _TUNED_ON.get(first.get("tuned_on", ""), "not tuned by this run").format(rows=view.row_plural)
+        if "per" in first.get("rule", {}):
+            sentences.append(f"The operating point is to flag the {view.threshold_name(first)}.")
+        else:
+            sentences.append(f"The threshold of the operating point is {view.threshold_name(first)}, {tuned}.")
     features = ""
     if names := model["features"]:
         shown = [*map(w.isolated, names[:_FEATURES]), *(["…"] if len(names) > _FEATURES else [])]

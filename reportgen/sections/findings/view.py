@@ -6,6 +6,9 @@ from typing import NamedTuple
 from reportgen import wording as w
 from reportgen.render.view import Shown, View
 from reportgen.results import Finding
+from reportgen.sections.summary.room import findings_that_fit
+
+_IN_FULL = 240  # characters, up to which each model's alarm or caution is spelt out
 
 
 class Item(NamedTuple):
@@ -13,6 +16,10 @@ class Item(NamedTuple):
     sentences: list[tuple[str, str]]  # each after the names of its models, which are empty for one model
     action: str
     section: str
+
+    @property
+    def length(self) -> int:
+        return sum(len(models) + len(text) for models, text in self.sentences) + len(f"{self.action} Evidence")
 
 
 @dataclass(kw_only=True)
@@ -27,8 +34,7 @@ def show(view: View) -> Findings | None:
 
 def in_summary(view: View) -> int:
     """The number of findings that the summary has room for within one screen."""
-    failed = min(sum(not gate["passed"] for gate in view.results["gates"]), 2)
-    return max(4 - failed - len(view.models) // 2, 1)
+    return findings_that_fit(view, [item.length for item in listed(view)])
 
 
 def listed(view: View) -> list[Item]:
@@ -46,7 +52,7 @@ def _item(view: View, findings: list[Finding]) -> Item:
         )
     sentences = [(w.joined(map(w.isolated, models)), text) for text, models in by_text.items()]
     first = findings[0]
-    if len(sentences) > (1 if first["severity"] == "note" else 2):
+    if len(sentences) > 1 and (first["severity"] == "note" or sum(map(len, by_text)) > _IN_FULL):
         others = [w.named(f["model"] or "") for f in findings if f["text"] != first["text"]]
-        sentences = [sentences[0], ("", f"Likewise for {w.joined(others)}.")]
+        sentences = [sentences[0], ("", f"The same check is raised for {w.joined(others)}.")]
     return Item(first["severity"], sentences, first["action"], first["section"])

@@ -1,6 +1,6 @@
 """Each metric with its formula, its figures and its baseline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reportgen import wording as w
@@ -27,27 +27,27 @@ _LONG_WORKING = 45  # characters of a formula, past which it folds away
 
 @dataclass(kw_only=True)
 class MetricTables(Shown):
-    workings: list[tuple[Cell, Cell]]  # those too long for the table
+    workings: list[tuple[Cell, Cell]]  # those that the table has no room for
+    workings_title: str
 
 
 def show(view: View) -> MetricTables:
     names = view.metrics_in(In.METRICS)
-    long = [
-        name for name in names if len(working.written(view, name)) > _LONG_WORKING and METRICS[name].formula
-    ]
+    folded = [name for name in names if _folds(view, name)]
     columns = [
         Cell("Metric"),
         *([] if view.several else [t.words("Formula")]),
         *view.model_columns(view.models),
         Cell("Baseline"),
     ]
-    rows = [row for name in names for row in _rows(view, name, folded=name in long)]
+    rows = [_row(view, name) for name in names]
     style = "metrics" if view.several else "metrics stacked"
     return MetricTables(
         lead=view.lead(_lead, view.models),
         charts=[] if any(model["scale"] for model in view.models) else [_headline_chart(view)],
         tables=[Table(f"Each metric, with its {view.level} interval", columns, rows, style)],
-        workings=[(t.metric_heading(name), _worked(view, name)) for name in long],
+        workings=[(t.metric_heading(name), _worked(view, name)) for name in folded],
+        workings_title="The formulas" if view.several else "The longer formulas, worked out",
     )
 
 
@@ -85,20 +85,22 @@ def _lead(view: View, model: ModelResults) -> str:
     )
 
 
-def _rows(view: View, name: str, folded: bool) -> Iterator[Row]:
+def _folds(view: View, name: str) -> bool:
+    written = working.written(view, name)
+    return bool(written if view.several else METRICS[name].formula and len(written) > _LONG_WORKING)
+
+
+def _row(view: View, name: str) -> Row:
     metric, question = METRICS[name], view.question(name)
     if view.multilabel and metric.paired_test == "McNemar":
-        question += f" All of a {view.row}’s labels must match."
+        question += " Every label must match."
     title = Cell(metric.title, aside=f"({metric.aliases})" if metric.aliases else "", style="strong")
-    worked = Cell("", note="worked out below") if folded else _worked(view, name)
     figures = [t.estimate(name, model["metrics"].get(name), why=True) for model in view.models]
     figures.append(Cell(view.baseline(name) or "–", style="quiet baseline"))
-    if not view.several:
-        yield Row([replace(title, note=question), replace(worked, style="text formula"), *figures])
-        return
-    yield Row([title, *figures])
-    formula = "" if folded else f"{worked.note}: {worked.text}" if worked.text else worked.note
-    yield Row([Cell("", note=f"{question} {formula}")], "explanation")
+    if view.several:
+        return Row([replace(title, note=question), *figures])
+    worked = Cell("", note="worked out below") if _folds(view, name) else _worked(view, name)
+    return Row([replace(title, note=question), replace(worked, style="text formula"), *figures])
 
 
 def _worked(view: View, name: str) -> Cell:

@@ -13,9 +13,8 @@ from reportgen.sections.gates.view import gate_line
 from reportgen.sections.over_time import HasTime
 from reportgen.stats.catalogue import METRICS
 
+from .room import failed_gates, is_long
 from .verdict import verdict
-
-_LONG_VERDICT = 240  # characters
 
 
 class Tile(NamedTuple):
@@ -49,9 +48,9 @@ def show(view: View) -> Summary:
     return Summary(
         byline=list(filter(None, byline)),
         verdict=answer,
-        long=len(answer) > _LONG_VERDICT or len(view.models) > 3,
+        long=is_long(view, answer),
         gate_line=gate_line(view),
-        failed_gates=[gate for gate in results["gates"] if not gate["passed"]][:2],
+        failed_gates=failed_gates(view),
         tiles=[] if view.several else [_tile(view, name) for name in results["headline"]],
         tables=[_table(view)] if view.several else [],
         notes=[_note(view)],

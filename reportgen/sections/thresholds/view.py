@@ -24,7 +24,7 @@ _BEST_BY = {"f1": "F1", "gmean": "G-mean", "youden": "Youden’s J"}
 
 @dataclass(kw_only=True)
 class Thresholds(Shown):
-    matrices: list[list[TwoByTwo]]  # by model
+    matrices: list[TwoByTwo]
 
 
 def show(view: View) -> Thresholds | None:
@@ -40,15 +40,13 @@ def show(view: View) -> Thresholds | None:
     ]
     if any(entry.get("tuned_on") == "training" for model in models for entry in model["thresholds"]):
         notes.append(
-            "A fitted model’s rule is tuned on out-of-fold predictions of its training rows. The "
-            "holdout had no "
-            "part in that, so its figures may land on either side of the target."
+            f"A fitted model’s rule is tuned on out-of-fold predictions of its training {view.row_plural}. "
+            "The holdout had no part in that, so its figures may land on either side of the target."
         )
     if any(entry.get("tuned_on") == "reference" for model in models for entry in model["thresholds"]):
         notes.append(
             f"Rules are tuned on the reference and then frozen. The evaluated {view.row_plural} had no "
-            "part in "
-            "that, so their figures may land on either side of the target."
+            "part in that, so their figures may land on either side of the target."
         )
     several = [model for model in swept if len(model["thresholds"]) > 1 or model["own_labels"]]
     return Thresholds(
@@ -57,7 +55,7 @@ def show(view: View) -> Thresholds | None:
             *(draw(view, m) for m in swept for draw in (histogram, sweep_chart)),
             *maps(view, with_thresholds=True),
         ],
-        matrices=[_matrices(view, model, _MATRICES // len(models)) for model in several],
+        matrices=[own for model in several for own in _matrices(view, model, _MATRICES // len(models))],
         tables=[_configured(view, models), *_best(view, swept)],
         notes=notes,
     )
@@ -115,11 +113,11 @@ def _lead(view: View, model: SweptModel) -> str:
 
 
 def _matrices(view: View, model: ModelResults, most: int) -> list[TwoByTwo]:
-    start = f"{model['name']} at" if view.several else "At"
-    entries = model["thresholds"][:most]
-    return [
-        two_by_two(view, e["confusion"], f"{start} {view.threshold_name(e)}", brief=True) for e in entries
-    ]
+    found = []
+    for entry in model["thresholds"][:most]:
+        where = f"{'With the' if entry['threshold'] is None else 'At'} {view.threshold_name(entry)}"
+        found.append(two_by_two(view, entry["confusion"], view.titled(model, where), brief=True))
+    return found
 
 
 def _configured(view: View, models: list[ModelResults]) -> Table:
@@ -134,8 +132,7 @@ def _configured(view: View, models: list[ModelResults]) -> Table:
     rows = [
         Row(
             [
-                Cell(view.threshold_name(entry)),
-                *view.model_cell(model),
+                view.tagged(Cell(w.capital(view.threshold_name(entry))), model),
                 *(t.estimate(n, entry["metrics"].get(n)) for n in names),
             ]
         )
@@ -143,7 +140,7 @@ def _configured(view: View, models: list[ModelResults]) -> Table:
     ]
     return Table(
         "At each configured threshold",
-        [Cell("Threshold"), *view.model_heading(), *map(t.metric_heading, names)],
+        [Cell("Threshold"), *map(t.metric_heading, names)],
         rows,
     )
 

@@ -24,7 +24,7 @@ def decision_curve(view: View, models: list[GainModel]) -> Chart:
     ]
     x, at = score_axis(first, "Threshold"), first["thresholds"][0]
     series += [
-        reference(first["sweep"]["thresholds"], first["sweep"]["treat_all"], "Treat all (flag every row)"),
+        reference(first["sweep"]["thresholds"], first["sweep"]["treat_all"], f"Treat all (flag every {view.row})"),
         reference([x.low, x.high], [0, 0], "Treat none", ()),
     ]
     return Chart(
@@ -94,7 +94,7 @@ def gain_curve(view: View, models: list[GainModel]) -> Chart:
         title="Cumulative gain",
         x=Axis(f"Share of {view.row_plural}, the top-ranked first", kind="percent"),
         y=Axis("Share of positives found", kind="percent"),
-        caption=f"If only so many rows can be followed up, this is how many of the {view.pos} rows are "
+        caption=f"If only so many {view.row_plural} can be followed up, this is how many of the {view.pos} ones are "
         "among them. The steeper the start, the less of the list needs working through.",
         alt=f"Cumulative gain curve. Found in the top tenth: {found}.",
         series=series,

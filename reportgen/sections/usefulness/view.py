@@ -14,7 +14,11 @@ from reportgen.stats.metric import In
 from . import COSTLIER, AcceptedModel, AcceptingModel, GainModel, SavingModel, Worth, prevalence_view
 from .charts import acceptance_curve, cost_curve, decision_curve, gain_curve
 
-_ANSWERS = {Side.ABOVE: "it is", Side.BELOW: "it is not", Side.UNSURE: "this test set cannot tell"}
+_ANSWERS = {
+    Side.ABOVE: "it is worth acting on",
+    Side.BELOW: "it is not worth acting on",
+    Side.UNSURE: "this test set cannot tell whether it is worth acting on",
+}
 _TUNED_ON = {
     "evaluated": "The cut of what is accepted was tuned on these {rows}, and the intervals allow for that.",
     "reference": "The cut of what is accepted was tuned on the reference, so here it may miss its target.",
@@ -85,8 +89,7 @@ def _worth(view: View, model: ModelResults, worth: Worth) -> str:
         )
     figure, constant = w.against(name, own, worth.constant)
     start = (
-        f"Is acting on it worth it? {where} {_ANSWERS[worth.side]}: {w.lower(name)} is {figure} per "
-        f"{view.row}, "
+        f"{where} {_ANSWERS[worth.side]}: {w.lower(name)} is {figure} per {view.row}, "
         f"against {constant} for always answering {view.name(worth.answer)}"
     )
     if not (saving := view.as_kind(model, SavingModel)):
@@ -127,7 +130,7 @@ def _budgets(view: View) -> Iterator[Table]:
     for model in view.models:
         for entry in (entry for entry in model["thresholds"] if "top" in entry.get("rule", {})):
             (_, fp), (_, tp) = entry["confusion"]
-            cells = [Cell(view.threshold_name(entry)), *view.model_cell(model), t.count(fp + tp), t.count(tp)]
+            cells = [Cell(w.capital(view.threshold_name(entry))), *view.model_cell(model), t.count(fp + tp), t.count(tp)]
             rows.append(Row([*cells, *(t.estimate(name, entry["metrics"][name]) for name in names)]))
     if rows:
         amounts = (
@@ -160,26 +163,18 @@ def _accepts(view: View, model: AcceptedModel) -> str:
 
 
 def _accepted(view: View) -> Iterator[Table]:
-    rows = []
-    for model in view.having(AcceptedModel):
-        accept = model["accept"]
-        cut = "–" if accept["threshold"] is None else w.threshold(accept["threshold"])
-        figures = [t.estimate(name, own) for name, own in accept["metrics"].items()]
-        rows.append(
-            Row(
-                [
-                    Cell(f"{100 * accept['target']:g}%"),
-                    *view.model_cell(model),
-                    Cell(cut),
-                    *figures,
-                    t.count(accept["referred"]),
-                ]
-            )
-        )
-    if rows:
-        columns = [
-            Cell("Target"),
-            *view.model_heading(),
-            *t.headings("Least confidence", "Share accepted", "Their accuracy", "To people"),
-        ]
-        yield Table("Accepting the most confident answers", columns, rows)
+    if not (models := view.having(AcceptedModel)):
+        return
+    accepts = [model["accept"] for model in models]
+    lines = {
+        "Least confidence": [Cell("–" if a["threshold"] is None else w.threshold(a["threshold"])) for a in accepts],
+        "Share accepted": [t.estimate("coverage", a["metrics"]["coverage"]) for a in accepts],
+        "Their accuracy": [t.estimate("accuracy", a["metrics"]["accuracy"]) for a in accepts],
+        f"{w.capital(view.row_plural)} sent to people": [t.count(a["referred"]) for a in accepts],
+    }
+    yield Table(
+        f"Accepting the most confident answers, for {100 * accepts[0]['target']:g}% accuracy",
+        [Cell("Figure"), *view.model_columns(models)],
+        [Row([Cell(title), *cells]) for title, cells in lines.items()],
+        "narrow",
+    )
