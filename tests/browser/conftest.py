@@ -20,13 +20,13 @@ OFFLINE = [
 
 @pytest.fixture(scope="session")
 def saved(tmp_path_factory):
-    """The path and the results of one of `PAGES`, each made once."""
+    """The path and the report of one of `PAGES`, each made once."""
     folder = tmp_path_factory.mktemp("pages")
 
     @cache
     def make(name):
         report = PAGES[name]()
-        return report.save(folder / f"{name}.html"), report.to_dict()
+        return report.save(folder / f"{name}.html"), report
 
     return make
 

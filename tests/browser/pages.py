@@ -51,6 +51,83 @@ def six_models():
     )
 
 
+def two_models():
+    columns, random = calibrated(1500), np.random.default_rng(2)
+    columns |= {
+        "old": np.clip(columns["s"] + random.normal(0, 0.15, 1500), 0.01, 0.99),
+        "age": random.integers(18, 110, 1500),
+        "change": np.resize([10, -2, 2.5, 2.25, 100, -11], 1500),
+        "channel": np.resize(["branch", "intermediary", "web", "web"], 1500),
+    }
+    age = {"column": "age", "bins": [30, 50, 100]}
+    return report(
+        columns,
+        dataset={"names": {0: "benign", 1: "malignant"}},
+        models=[{"name": "candidate", "score": "s"}, {"name": "incumbent", "score": "old"}],
+        thresholds=[0.2, {"minimize": "expected_cost"}],
+        costs={"false_positive": 1, "false_negative": 4},
+        slices=[age, "change", ["channel", age]],
+        gates=[
+            {"metric": "roc_auc", "min": 0.9, "bound": True},
+            {"metric": "recall", "min": 0.99, "slice": "age"},
+        ],
+    )
+
+
+def rare_event():
+    """About one positive in a million, from counted rows."""
+    scores = np.geomspace(1e-8, 0.3, 120)
+    rows = np.ceil(0.6 / scores)
+    columns = {
+        "y": np.repeat([0, 1], 120),
+        "s": np.tile(scores, 2),
+        "n": np.append(rows, np.random.default_rng(0).poisson(3 * rows * scores) + 1).astype(int),
+        "region": np.resize(["north", "south"], 240),
+    }
+    headline = ["roc_auc", "accuracy", "specificity", "npv", "precision", "brier", "fpr", "log_loss"]
+    return report(
+        columns, dataset={"count": "n"}, thresholds=[1e-5, 0.01], slices="region", headline=headline
+    )
+
+
+def full_review():
+    """Its scores miss the risk of one channel, and grow worse in the last months."""
+    rows, random = 6000, np.random.default_rng(3)
+    columns, day = calibrated(rows), np.arange(rows) // 12
+    channel, later = random.choice(["branch", "broker", "web"], rows), day >= 250
+    columns["s"] = np.where(later & (channel == "broker"), columns["s"] / 4, columns["s"])
+    columns["s"] = np.where(day >= 440, random.permutation(columns["s"]), columns["s"])
+    columns |= {
+        "granted": np.datetime_as_string(np.datetime64("2025-01-01") + day),
+        "sample": np.where(later, "recent", "development"),
+        "channel": channel,
+        "income": random.lognormal(10 + later / 2, 0.5).round(),
+        "origin": random.choice(["African-American", "Caucasian", "Hispanic"], rows),
+    }
+    return report(
+        columns,
+        dataset={"time": "granted", "unit": "application", "names": {0: "repaid", 1: "default"}},
+        title="Yearly review of the application scorecard",
+        description="Does the model still hold, a year after it was built?",
+        split={"column": "sample", "test": "recent"},
+        reference={"value": "development"},
+        thresholds=[{"recall": 0.7}],
+        prevalence=0.05,
+        slices=[{"column": "income", "bins": [15000, 20000, 25000, 30000, 40000, 50000, 75000, 100000]}],
+        inspect=["channel", "income"],
+        fairness={"column": "origin", "favourable": 0},
+        gates=[{"metric": "gini", "min": 0.8}, {"metric": "recall", "min": 0.7, "period": "*"}],
+        examples={"rows": 5, "show": ["channel"]},
+    )
+
+
+def twenty_classes():
+    names = {f"c{k}": f"{word} carcinoma" for k, word in enumerate(["squamous", "basal", "hepatocellular"])}
+    return report(
+        many_classes(30_000, [20, *[1] * 19], spread=4), SCORES, {"names": names}, accept={"accuracy": 0.9}
+    )
+
+
 def classes(count, rows):
     return report(many_classes(rows, [1] * count, spread=4), SCORES)
 
@@ -60,5 +137,9 @@ PAGES = {
     "multiclass": multiclass,
     "multilabel": multilabel,
     "six-models": six_models,
-    "300-classes": lambda: classes(300, 3000),
+    "two-models": two_models,
+    "rare-event": rare_event,
+    "full-review": full_review,
+    "20-classes": twenty_classes,
+    "1000-classes": lambda: classes(1000, 3000),
 }

@@ -1,10 +1,10 @@
-import csv
 import io
 import json
 
+import pandas as pd
 import pytest
 
-from .pages import FORMULAS, multilabel
+from .pages import multilabel
 
 SHOWN = """(explorer) => Object.fromEntries(
   [...explorer.querySelectorAll("[data-show]")].map((cell) => [cell.dataset.show, cell.textContent]))"""
@@ -44,7 +44,7 @@ def downloaded(page, kind):
 
 @pytest.mark.parametrize("name", ["binary", "six-models"])
 def test_each_explorer_shows_its_own_models_figures_at_every_stop(show, saved, name):
-    explorers, models = show(name).locator(".explorer").all(), saved(name)[1]["models"]
+    explorers, models = show(name).locator(".explorer").all(), saved(name)[1].to_dict()["models"]
     for explorer, model in zip(explorers, models, strict=True):
         start = explorer.evaluate(SHOWN)
         assert [[int(start[cell]) for cell in row] for row in (("tn", "fp"), ("fn", "tp"))] == model[
@@ -57,7 +57,7 @@ def test_each_explorer_shows_its_own_models_figures_at_every_stop(show, saved, n
 
 
 def test_the_keyboard_moves_the_explorer_and_its_point_on_the_curve(show, saved):
-    page, sweep = show("binary"), saved("binary")[1]["models"][0]["sweep"]
+    page, sweep = show("binary"), saved("binary")[1].to_dict()["models"][0]["sweep"]
     explorer, start = page.locator(".explorer"), sweep["thresholds"].index(0.5)
     slider, places = explorer.get_by_role("slider"), {}
     for key, stop in (("ArrowRight", start + 1), ("ArrowLeft", start), ("End", -1), ("Home", 0)):
@@ -77,7 +77,7 @@ def test_the_keyboard_moves_the_explorer_and_its_point_on_the_curve(show, saved)
     ("name", "section", "heading"),
     [
         ("multiclass", "classes", "Support"),
-        ("300-classes", "classes", "Precision"),
+        ("20-classes", "classes", "Precision"),
         ("binary", "slices", "Recall"),
     ],
 )
@@ -109,26 +109,41 @@ def test_sorting_by_name(show):
     assert table.locator("tbody th").all_inner_texts() == ["c4", "c3", "c2", "c1", "c0"]
 
 
-@pytest.mark.parametrize("name", ["six-models", "300-classes"])
+def test_slices_of_numbers_stand_and_sort_in_the_order_of_their_numbers(show):
+    ages = ["< 30", "30 to < 50", "50 to < 100", "≥ 100"]
+    crossed = [f"{channel} × {age}" for channel in ("branch", "intermediary", "web") for age in ages]
+    tables = show("two-models").locator("#slices table").all()
+    for table, order in zip(tables, [ages, ["-11", "-2", "2.25", "2.5", "10", "100"], crossed], strict=True):
+        for expected in (order, order, order[::-1]):
+            assert table.locator("tbody th > bdi").all_text_contents()[::2] == expected
+            table.get_by_role("button").first.click()
+
+
+@pytest.mark.parametrize("name", ["six-models", "multilabel"])
 def test_the_json_download_is_the_results(show, saved, name):
-    assert json.loads(downloaded(show(name), "JSON")) == saved(name)[1]
+    assert json.loads(downloaded(show(name), "JSON")) == saved(name)[1].to_dict()
 
 
-def test_the_csv_download_has_the_figures_and_no_formula(show, saved):
-    rows = list(csv.DictReader(io.StringIO(downloaded(show("binary"), "CSV"))))
-    (model,) = saved("binary")[1]["models"]
-    assert {row["model"] for row in rows} == {"'=model()"}
-    texts = [row[key] for row in rows for key in row.keys() - {"value", "low", "high"}]
-    assert not [text for text in texts if text.startswith(tuple("=+-@"))]
+@pytest.mark.parametrize("name", ["binary", "two-models", "full-review"])
+def test_the_csv_download_is_the_frame_with_no_formula(show, saved, name):
+    frame = saved(name)[1].to_frame()
+    text = io.StringIO(downloaded(show(name), "CSV"))
+    table = pd.read_csv(text, dtype=str, keep_default_na=False)
+    assert list(table) == list(frame) and len(table) == len(frame)
+    for column in frame:
+        if pd.api.types.is_float_dtype(frame[column]):
+            assert [float(cell) for cell in table[column] if cell] == frame[column].dropna().tolist()
+            assert (table[column] == "").tolist() == frame[column].isna().tolist()
+        else:
+            assert table[column].tolist() == [as_text(value) for value in frame[column]]
 
-    def values(where):
-        return {r["metric"]: float(r["value"]) if r["value"] else None for r in rows if r["where"] == where}
 
-    holders = {"metrics": model} | {
-        f"slices / region / {k} / metrics": model["slices"]["region"][k] for k in FORMULAS
-    }
-    for where, holder in holders.items():
-        assert values(where) == {name: figure["value"] for name, figure in holder["metrics"].items()}
+def as_text(value):
+    if pd.isna(value):
+        return ""
+    if not isinstance(value, str):
+        return str(value).lower()
+    return f"'{value}" if value.startswith(tuple("=+-@")) else value
 
 
 def test_it_works_in_a_notebooks_frame_and_leaves_the_notebook_alone(visit, tmp_path):

@@ -17,14 +17,16 @@ from .sentences import rate
 def bands_table(view: View, model: BandedModel) -> Table:
     bands, stated, names = model["bands"], model["scale"] != "raw", _edge_names(model)
     columns = t.headings("Probability" if stated else "Score", w.capital(view.row_plural), "Events")
-    columns += t.headings(*(["Stated rate"] if stated else []), "Observed rate") + SHARE_HEADINGS
+    columns += t.headings(*(["Stated rate"] if stated else []), "Observed rate", f"{view.level} interval")
+    columns += SHARE_HEADINGS
     rows = []
     for band in bands:
         span, observed = _span(band, names, model["direction"] == "lower"), band["observed"]
         cells = [Cell(span), t.count(band["rows"]), t.count(band["events"])]
         if band["predicted"] is not None:
             cells.append(Cell(w.value("alert_rate", {**observed, "value": band["predicted"]})))
-        cells.append(t.estimate("alert_rate", observed))
+        cells.append(Cell(w.value("alert_rate", observed)))
+        cells.append(Cell(w.interval("alert_rate", observed), style="quiet"))
         cells[0] = replace(cells[0], flag=mark(band))
         rows.append(Row(cells + share_cells(band)))
     cut = ""
@@ -34,7 +36,7 @@ def bands_table(view: View, model: BandedModel) -> Table:
 
 
 def bands_note(view: View, models: list[BandedModel]) -> str:
-    sentences = [f"An event is a {view.pos} {view.row}.", RISK_NOTE]
+    sentences = [f"Events are the {view.pos} {view.row_plural}.", RISK_NOTE]
     if any(model["scale"] == "raw" for model in models):
         sentences.append("Raw scores state none, so there it must be surely above that of an earlier band.")
     if view.weighted:
@@ -96,4 +98,4 @@ def _fault(fault: Fault) -> Cell:
     if fault.kind in ("too high overall", "too low overall"):
         return t.words(w.capital(fault.kind))
     stated, observed = w.apart(fault.stated, fault.observed, rate)
-    return t.words(f"{observed} observed where {stated} is stated")
+    return t.words(f"In one range, {observed} observed where {stated} is stated")

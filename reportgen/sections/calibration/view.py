@@ -11,8 +11,7 @@ from . import MISCALIBRATED, BandedModel, CalibratedLabelsModel, CalibratedModel
 
 _ECE = (
     "The calibration error is taken over up to ten bins of equal size, with tied scores kept "
-    "together. Chance "
-    "alone keeps it above 0, so it has no interval and no finding rests on it."
+    "together. Chance alone keeps it above 0, so it has no interval and no finding rests on it."
 )
 
 
@@ -38,9 +37,15 @@ def show(view: View) -> Shown | None:
 
 
 def _lead(view: View, model: ModelResults) -> str:
+    banded = view.as_kind(model, BandedModel)
+    bands = banded["bands"] if banded else []
+    marked = sum(band["understated"] for band in bands)
     if model["scale"] != "raw":
-        return sentences.lead(view, model, view.answer(MISCALIBRATED, model))
-    bands = next(banded["bands"] for banded in view.having(BandedModel) if banded is model)
+        answer = view.answer(MISCALIBRATED, model)
+        text = sentences.lead(view, model, answer)
+        if marked and answer.status != "raised":
+            text += f" Taken singly, {w.plural(marked, 'band understates', 'bands understate')} the risk."
+        return text
     start = "Raw scores state no rate that could be checked."
     first, last = (sentences.rate(band["observed"]["value"] or 0) for band in (bands[0], bands[-1]))
     if first == last:
@@ -48,6 +53,6 @@ def _lead(view: View, model: ModelResults) -> str:
     text = (
         f"{start} The observed rate is {first} in the band that they call riskiest, and {last} in the safest."
     )
-    if marked := sum(band["understated"] for band in bands):
+    if marked:
         text += f" {w.capital(w.plural(marked, 'band is', 'bands are'))} surely out of order."
     return text

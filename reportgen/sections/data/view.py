@@ -135,7 +135,9 @@ def _about_model(view: View, model: ModelResults) -> Cell:
         if "per" in first.get("rule", {}):
             sentences.append(f"The operating point is to flag the {view.threshold_name(first)}.")
         else:
-            sentences.append(f"The threshold of the operating point is {view.threshold_name(first)}, {tuned}.")
+            sentences.append(
+                f"The threshold of the operating point is {view.threshold_name(first)}, {tuned}."
+            )
     features = ""
     if names := model["features"]:
         shown = [*map(w.isolated, names[:_FEATURES]), *(["…"] if len(names) > _FEATURES else [])]

@@ -19,7 +19,9 @@ class Item(NamedTuple):
 
     @property
     def length(self) -> int:
-        return sum(len(models) + len(text) for models, text in self.sentences) + len(f"{self.action} Evidence")
+        return sum(len(models) + len(text) for models, text in self.sentences) + len(
+            f"{self.action} Evidence"
+        )
 
 
 @dataclass(kw_only=True)

@@ -8,7 +8,7 @@ from reportgen.render import table as t
 from reportgen.render.chart import Axis, Chart, reference
 from reportgen.render.dot_charts import add_dots, dot_plot
 from reportgen.render.parts import PartRow, parts_table
-from reportgen.render.risks import RISK_NOTE
+from reportgen.render.risks import RISK_NOTE, mark
 from reportgen.render.table import Table
 from reportgen.render.view import Shown, View
 from reportgen.stats.catalogue import METRICS
@@ -36,14 +36,29 @@ def _lead(view: View, model: SlicedModel) -> str:
     if answer.evidence:
         return answer.text
     count = sum(bool(entry["metrics"]) for slices in model["slices"].values() for entry in slices.values())
-    none = f"{'Neither slice' if count == 2 else f'None of the {count:,} slices'} shows a fault"
-    if answer.status == "unsure":
-        return f"{none}, but with so few {view.row_plural} only a gross one would show."
-    return f"{none}. {answer.text} {answer.action}" if answer.text else f"{none}."
+    none = "Neither slice" if count == 2 else f"None of the {count:,} slices"
+    if understated := _understated(model):
+        start = f"{none} is far enough off to be called weak, but risk is understated where {understated}."
+    elif answer.status == "unsure":
+        start = f"{none} shows a fault, but with so few {view.row_plural} only a gross one would show."
+    else:
+        start = f"{none} shows a fault."
+    return f"{start} {answer.text}".strip()
+
+
+def _understated(model: SlicedModel) -> str:
+    """The slices that the tables mark so."""
+    return w.joined(
+        f"{w.isolated(column)} is {w.named(label)}"
+        for column, slices in model["slices"].items()
+        for label, entry in slices.items()
+        if mark(entry)
+    )
 
 
 def _notes(view: View) -> list[str]:
-    notes = []
+    answers = [view.answer(WEAK_SLICE, model) for model in view.models]
+    notes = [answer.action for answer in answers if answer.severity == "note"][:1]
     if binned := view.recorded(BinnedColumns):
         names = binned["binned_columns"]
         notes.append(
@@ -58,21 +73,21 @@ def _notes(view: View) -> list[str]:
         f"Each dot has its {view.level} interval, and the upright line is the figure for all "
         f"{view.row_plural}.",
         f"A slice is called weak where {fault} there than in the rest, surely and by much, so a small "
-        "slice can be "
-        "poor and not be marked.",
+        "slice can be poor and not be marked.",
         *([RISK_NOTE] if view.binary else []),
         f"Slices of under {view.rows(view.results['data']['min_slice_rows'])} are pooled and not named.",
     ]
 
 
 def _table(view: View, models: list[SlicedModel], column: str) -> Table:
-    """One row for each slice and model, the faulty and the weak first if there are too many to show."""
+    """One row for each slice and model, or of too many the faulty, the weak and the largest."""
     entries = {
         label: [model["slices"][column][label] for model in models] for label in models[0]["slices"][column]
     }
     labels, room = list(entries), max(_SLICE_ROWS // len(models), _SLICE_ROWS // 2)
     if hidden := max(len(labels) - room, 0):
-        labels = sorted(labels, key=lambda label: _interest(entries[label]), reverse=True)[:room]
+        kept = set(sorted(labels, key=lambda label: _interest(entries[label]), reverse=True)[:room])
+        labels = [label for label in labels if label in kept]
     rows = [
         PartRow(replace(t.typed(label), flag="weak" if "fault" in entry else ""), model, entry)
         for label in labels
@@ -85,7 +100,7 @@ def _table(view: View, models: list[SlicedModel], column: str) -> Table:
 def _interest(entries: list[Slice]) -> tuple[bool, bool, int]:
     return (
         any("fault" in entry for entry in entries),
-        any(entry["weak"] for entry in entries),
+        any(entry["weak"] or mark(entry) for entry in entries),
         entries[0]["rows"],
     )
 
@@ -104,6 +119,8 @@ def exported(view: View) -> Iterator[Chart]:
                 chart = dot_plot(name, title, shown, Axis(METRICS[metric].title, kind="percent"))
                 add_dots(chart, [figures[label] for label in shown], f"With its {view.level} interval", 0, 0)
                 chart.series.append(
-                    reference([model["metrics"][metric]["value"]] * 2, [-1, len(shown)], "All rows")
+                    reference(
+                        [model["metrics"][metric]["value"]] * 2, [-1, len(shown)], f"All {view.row_plural}"
+                    )
                 )
                 yield chart

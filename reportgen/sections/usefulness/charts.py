@@ -24,7 +24,9 @@ def decision_curve(view: View, models: list[GainModel]) -> Chart:
     ]
     x, at = score_axis(first, "Threshold"), first["thresholds"][0]
     series += [
-        reference(first["sweep"]["thresholds"], first["sweep"]["treat_all"], f"Treat all (flag every {view.row})"),
+        reference(
+            first["sweep"]["thresholds"], first["sweep"]["treat_all"], f"Treat all (flag every {view.row})"
+        ),
         reference([x.low, x.high], [0, 0], "Treat none", ()),
     ]
     return Chart(

@@ -130,7 +130,12 @@ def _budgets(view: View) -> Iterator[Table]:
     for model in view.models:
         for entry in (entry for entry in model["thresholds"] if "top" in entry.get("rule", {})):
             (_, fp), (_, tp) = entry["confusion"]
-            cells = [Cell(w.capital(view.threshold_name(entry))), *view.model_cell(model), t.count(fp + tp), t.count(tp)]
+            cells = [
+                Cell(w.capital(view.threshold_name(entry))),
+                *view.model_cell(model),
+                t.count(fp + tp),
+                t.count(tp),
+            ]
             rows.append(Row([*cells, *(t.estimate(name, entry["metrics"][name]) for name in names)]))
     if rows:
         amounts = (
@@ -167,7 +172,9 @@ def _accepted(view: View) -> Iterator[Table]:
         return
     accepts = [model["accept"] for model in models]
     lines = {
-        "Least confidence": [Cell("–" if a["threshold"] is None else w.threshold(a["threshold"])) for a in accepts],
+        "Least confidence": [
+            Cell("–" if a["threshold"] is None else w.threshold(a["threshold"])) for a in accepts
+        ],
         "Share accepted": [t.estimate("coverage", a["metrics"]["coverage"]) for a in accepts],
         "Their accuracy": [t.estimate("accuracy", a["metrics"]["accuracy"]) for a in accepts],
         f"{w.capital(view.row_plural)} sent to people": [t.count(a["referred"]) for a in accepts],
