@@ -96,6 +96,23 @@ def test_a_tuned_threshold_flags_the_rows_that_its_matrix_says_and_the_page_stat
     assert "AUC is off by at most" in report.to_html()
 
 
+def test_points_that_run_downwards_are_counted_exactly_at_thresholds_and_band_edges(both):
+    table = scored().dropna(subset="s").assign(s=lambda table: 600 - 200 * table.s)
+    table.loc[:20, "s"] = np.resize([540, np.nextafter(540, 600), 480], 21)
+    model = {"score": "s", "scale": "raw", "direction": "lower"}
+    config = {
+        "dataset": {"target": "y"},
+        "model": model,
+        "thresholds": [540, {"recall": 0.9}],
+        "bands": [480],
+    }
+    report, exact = both(table, config)
+    ours = report.to_dict()["models"][0]
+    assert ours["bands"] == exact["models"][0]["bands"]
+    for entry in ours["thresholds"]:
+        assert entry["confusion"] == pd.crosstab(table.y, table.s <= entry["threshold"]).to_numpy().tolist()
+
+
 def test_labels_of_many_classes_and_counted_rows_give_the_same_results(both):
     random = np.random.default_rng(2)
     table = pd.DataFrame({name: random.choice(list("abcde"), 3000) for name in ("y", "p", "q", "g")})
