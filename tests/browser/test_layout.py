@@ -9,15 +9,13 @@ from .pages import PAGES
 
 FAULTS = Path(__file__).with_name("faults.js").read_text("utf-8")
 A4_TEXT_WIDTH = 688  # 210 mm less the page's margins, in CSS pixels
-TWO_FRAMES = (
-    "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
-)
+SETTLED = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
 
 
 def faults(page, width, media="screen"):
     page.emulate_media(media=media)
     page.set_viewport_size({"width": width, "height": 800})
-    page.evaluate(TWO_FRAMES)
+    page.evaluate(SETTLED)
     return page.evaluate(FAULTS)
 
 

@@ -167,8 +167,8 @@ def class_curves(view: View, model: RankedByClassModel) -> Iterator[Chart]:
         title=title,
         x=replace(RECALL, label="Recall"),
         y=PRECISION,
-        caption=f"{which}A curve that falls early belongs to a {view.noun} whose last {view.row_plural} can be "
-        "found only with many false alarms.",
+        caption=f"{which}A curve that falls early belongs to a {view.noun} whose last {view.row_plural} "
+        "can be found only with many false alarms.",
         alt=f"Precision-recall curves. Average precision of {'; '.join(s.label for s in precision)}.",
         series=precision,
     )

@@ -96,8 +96,8 @@ def gain_curve(view: View, models: list[GainModel]) -> Chart:
         title="Cumulative gain",
         x=Axis(f"Share of {view.row_plural}, the top-ranked first", kind="percent"),
         y=Axis("Share of positives found", kind="percent"),
-        caption=f"If only so many {view.row_plural} can be followed up, this is how many of the {view.pos} ones are "
-        "among them. The steeper the start, the less of the list needs working through.",
+        caption=f"If only so many {view.row_plural} can be followed up, this is how many of the "
+        f"{view.pos} ones are among them. The steeper the start, the less of the list needs working through.",
         alt=f"Cumulative gain curve. Found in the top tenth: {found}.",
         series=series,
     )
