@@ -290,7 +290,7 @@ def json_parts(results: object) -> Iterator[str]:
 
 def pack(results: object) -> str:
     """For the page: gzip, since a thousand classes have a million cells, then base64."""
-    gzip = zlib.compressobj(wbits=31)
+    gzip = zlib.compressobj(8, wbits=31, strategy=zlib.Z_FILTERED)  # which suits digits
     packed = bytearray().join([*(gzip.compress(part.encode()) for part in json_parts(results)), gzip.flush()])
     packed[9] = 255  # the header's operating system, which would differ between machines
     return base64.b64encode(packed).decode()

@@ -1,6 +1,7 @@
 """Slices, periods, groups and segments are all named parts of the rows, which are measured in one way."""
 
 from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from reportgen import limits
 from reportgen.config import Config, slicing_name
 from reportgen.errors import ReportgenError
 from reportgen.predictions import Coded, Predictions
-from reportgen.results import PartResults, estimate_data
+from reportgen.results import Metrics, PartResults, estimate_data
 from reportgen.stats.arrays import Array, index_type, members, sums
 from reportgen.stats.design import Design
 from reportgen.stats.many_classes import proportion
@@ -18,6 +19,7 @@ from .assessment import Assessment
 MISSING = "(missing)"
 POOL = "(small slices)"
 _MATRIX_CLASSES = 100  # with more, a part's results leave its confusion matrix out
+_DOWN, _UP = Context(8, ROUND_FLOOR), Context(8, ROUND_CEILING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +96,21 @@ def part_results(part: Assessment) -> PartResults:
         if table := part.scores.reliability:
             found["predicted"] = float(np.average(table.predicted, weights=table.mass))
     measured = part.measurement(with_scores=True)
-    found["metrics"] = measured["metrics"]
+    found["metrics"] = _shortened(measured["metrics"])
     if setting.classes <= _MATRIX_CLASSES:
         found["confusion"] = measured["confusion"]
     if "cross_fitted" in measured:
-        found["cross_fitted"] = measured["cross_fitted"]
+        found["cross_fitted"] = _shortened(measured["cross_fitted"])
     return found
+
+
+def _shortened(metrics: Metrics) -> Metrics:
+    """Intervals rounded outwards to eight digits. The others say nothing, and fill a page of many parts."""
+    for estimate in metrics.values():
+        if (low := estimate.get("low")) is not None and (high := estimate.get("high")) is not None:
+            estimate["low"] = float(_DOWN.create_decimal(str(low)))
+            estimate["high"] = float(_UP.create_decimal(str(high)))
+    return metrics
 
 
 def _combinations(parts: list[Coded]) -> tuple[Array, Array]:
