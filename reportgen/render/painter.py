@@ -75,7 +75,7 @@ class _Canvas:
         palette[np.asarray(image.crop((0, 0, 1, 1))).item()] = 255
         image.putpalette(palette.astype(np.uint8).tobytes())
         file = io.BytesIO()
-        image.save(file, "PNG", compress_level=7)
+        image.save(file, "PNG", compress_level=8)
         return file.getvalue()
 
     def vector(self, file_type: str) -> bytes:

@@ -3,8 +3,13 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-function explore(explorer) {
-  const { cells, dots } = JSON.parse(explorer.dataset.stops);
+function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+async function explore(explorer) {
+  const { cells, dots } = JSON.parse(await unpack(explorer.dataset.stops));
   const slider = explorer.querySelector("input");
   const rings = Object.entries(dots).map(([name, places]) => {
     const plot = document.querySelector(`figure [data-chart="${name}"]`);
@@ -65,10 +70,7 @@ function sayWhereItScrolls(frame) {
   frame.querySelector("caption").dataset.hint = way && `Scroll ${way} for more.`;
 }
 
-function embedded(name) {
-  const bytes = Uint8Array.from(atob(document.getElementById(`reportgen-${name}`).textContent), (c) => c.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-}
+const embedded = (name) => unpack(document.getElementById(`reportgen-${name}`).textContent);
 
 // The table of `Report.to_frame()`, by the recipe that `tabular.py` describes.
 function toCsv(results, { columns, steps }) {

@@ -62,6 +62,8 @@ def visit(browser):
         )
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(url)
+        if options.get("java_script_enabled", True):
+            page.wait_for_selector(".explorer[hidden]", state="detached")  # its figures are being unpacked
         return page
 
     with ExitStack() as pages:

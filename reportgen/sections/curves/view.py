@@ -1,7 +1,7 @@
 """How well the scores rank, and the explorer that moves a point along the curves."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from reportgen.render.chart import WIDTH, Chart
 from reportgen.render.matrix import TwoByTwo, two_by_two
 from reportgen.render.table import Cell
 from reportgen.render.view import Shown, View
-from reportgen.results import ModelResults
+from reportgen.results import ModelResults, pack
 from reportgen.sections.metrics.view import explained_table
 from reportgen.sections.thresholds import SweptModel
 from reportgen.stats.catalogue import METRICS
@@ -27,9 +27,7 @@ class Explorer(NamedTuple):
     model: Cell
     matrix: TwoByTwo
     metrics: dict[str, str]  # their titles
-    stops: dict[
-        str, Any
-    ]  # all that it shows at each stop, already worded, so that the script only looks it up
+    stops: str  # packed: all that it shows at each stop, already worded, so that the script only looks it up
     start: int
     last: int
 
@@ -91,7 +89,7 @@ def _explorer(view: View, model: SweptModel, charts: list[Chart]) -> Explorer:
         view.tag(model),
         two_by_two(view, first["confusion"], "At this threshold", brief=True),
         {name: METRICS[name].title for name in names},
-        {"cells": cells, "dots": rings},
+        pack({"cells": cells, "dots": rings}),
         start=len(cells["threshold"]) // 2
         if first["threshold"] is None
         else sweep["thresholds"].index(first["threshold"]),
