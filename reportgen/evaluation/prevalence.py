@@ -5,7 +5,9 @@ from functools import partial
 
 from reportgen.stats import counts as c
 from reportgen.stats.arrays import Array
+from reportgen.stats.intervals import Estimate, Estimates
 from reportgen.stats.metric import In, Metric
+from reportgen.stats.ratios import lowest_ratio
 
 from .assessment import Assessment
 from .measures import Scores, Setting
@@ -24,10 +26,37 @@ class _Elsewhere(Setting):
         ]
 
 
+@dataclass(kw_only=True)
+class _InUse(Assessment):
+    prevalence: float
+
+    def estimates(self, at: int = 0, label: int | None = None) -> Estimates:
+        """A few false alarms or misses may decide precision or NPV there, which no linear form can follow.
+
+        The odds of each are a ratio of two shares, so its interval is widened to hold that of the ratio.
+        """
+        found = super().estimates(at, label)
+        if label is not None:
+            return found
+        odds = self.prevalence / (1 - self.prevalence)
+        return found | {
+            "precision": _widened(found["precision"], odds, found["recall"], found["fpr"]),
+            "npv": _widened(found["npv"], 1 / odds, found["specificity"], found["fnr"]),
+        }
+
+
 def at_prevalence(model: Assessment, prevalence: float) -> Assessment:
     """Its metrics of the table `In.PREVALENCE` are those at this share of positives."""
     setting = _Elsewhere(**vars(model.scores.setting), prevalence=prevalence)
-    return Assessment(model.name, Scores(setting, model.sample), model.points)
+    return _InUse(model.name, Scores(setting, model.sample), model.points, prevalence=prevalence)
+
+
+def _widened(estimate: Estimate, odds: float, right: Estimate, wrong: Estimate) -> Estimate:
+    if not (estimate.method and right.method and wrong.method):
+        return estimate
+    least_odds, least_against = odds * lowest_ratio(right, wrong), lowest_ratio(wrong, right) / odds
+    low, high = least_odds / (1 + least_odds), 1 / (1 + least_against)
+    return replace(estimate, low=min(estimate.low, low), high=max(estimate.high, high))
 
 
 def _shifted(formula: c.Formula, prevalence: float, counts: c.Counts) -> Array:

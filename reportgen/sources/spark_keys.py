@@ -11,17 +11,17 @@ from reportgen.errors import ReportgenError
 # A key belongs here if it reads no column, or one that `spark.py` groups by.
 TAKEN: dict[type[Section], str] = {
     Config: """title description dataset model models split cross_validation thresholds costs slices
-        previous min_slice_rows gates card confidence_level seed headline omit""",
+        previous min_slice_rows gates card confidence_level seed headline omit bands prevalence""",
     Dataset: (
         "path target positive classes ordered unit names count id missing ignore tags columns encoding sheet"
     ),
-    Model: "name prediction score scale thresholds labels invalid",
+    Model: "name prediction score scale direction thresholds labels invalid",
     Split: "column test",
     CrossValidation: "fold",
     Rule: "maximize minimize recall precision specificity alert_rate top",
     Costs: "false_positive false_negative matrix default",
     Slice: "column bins",
-    Gate: "metric min max model threshold label slice versus bound",
+    Gate: "metric min max model threshold label slice prevalence versus bound",
     Card: "owner version date intended_use limitations data",
 }
 

@@ -62,6 +62,12 @@ def test_a_gate_tests_them_overall_in_slices_and_against_the_baseline():
     assert versus["value"] == approx(40 / 135 - 0.05)
 
 
+def test_no_false_alarm_in_a_small_sample_vouches_for_no_high_precision():
+    found = results(cells(200, 0, 50, 50), prevalence=0.01)["models"][0]["at_prevalence"][0]["metrics"]
+    if_one_in_100_were = 0.01 * 0.5 / (0.01 * 0.5 + 0.99 * 0.01)  # which 200 rows miss one time in seven
+    assert 0.1 < found["precision"]["low"] < if_one_in_100_were < found["precision"]["value"] == 1
+
+
 def test_the_frame_names_each_prevalence():
     frame = report(calibrated(200), prevalence=[0.05, 0.2]).to_frame()
     assert set(frame[frame.scope == "at_prevalence"].slice) == {"0.05", "0.2"}
