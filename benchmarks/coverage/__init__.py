@@ -5,6 +5,8 @@ To add a kind of setting, write a module here that defines a `Kind`, and list it
 
 from . import (
     changes,
+    fairness,
+    importance,
     large_groups,
     miscalibration,
     money_and_grades,
@@ -31,4 +33,6 @@ KINDS = [
     tuned.KIND,
     money_and_grades.KIND,
     changes.KIND,
+    fairness.KIND,
+    importance.KIND,
 ]

@@ -86,16 +86,16 @@ def _sizes(sample: Binned, contrasts: Array, shares: Array, alpha: float) -> Arr
 
 
 def unseen(then: Binned, now: Binned, count: int) -> tuple[Contrast, float]:
-    """The bins that only the later sample has, and the share that chance would put there.
+    """Of the first `count` bins, those that only the later sample has, and the share that chance gives.
 
     That is Good and Turing's estimate: the share of the earlier sample in bins that it has only once. Where
     there are any, both shares vary more than a binomial one does, so the sizes are halved.
     """
-    before, after = then.shares(count), now.shares(count)
+    before, after = then.shares(count + 1)[:-1], now.shares(count + 1)[:-1]
     new = (before == 0) & (after > 0)
     if not new.any():
         return Contrast(new, 0.0, 0.0, 1.0), 0.0
-    chance = min(float(before[then.design.effective_sizes(then.bins, count) < 1.5].sum()), 1.0)
+    chance = min(float(before[then.design.effective_sizes(then.bins, count + 1)[:-1] < 1.5].sum()), 1.0)
     share = min(float(after[new].sum()), 1.0)
     sizes = [side.design.effective_size / (2 if chance else 1) for side in (then, now)]
     p = differ_p(chance, sizes[0], share, sizes[1])

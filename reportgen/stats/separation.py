@@ -40,7 +40,7 @@ class Separator:
         rows = np.bincount(label, minlength=1)
         present = np.flatnonzero((rows > 0) & (rows < design.size))
         if truth.ndim == 1 and len(present) == 2:  # the other says the same
-            present = present[[np.argmin(rows[present])]]
+            present = present[[np.argmin(sums(label, len(rows), design.mass)[present])]]
         self.classes = np.sort(present[np.argsort(-rows[present], kind="stable")[:_CLASSES]])
         kept = np.isin(label, self.classes)
         self._label, self._row = np.searchsorted(self.classes, label[kept]), row[kept]

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.coverage import KINDS, changes, ordinary
+from benchmarks.coverage import KINDS, changes, importance, ordinary
 from benchmarks.coverage.kind import Cell, simulate
 
 
@@ -12,6 +12,7 @@ from benchmarks.coverage.kind import Cell, simulate
 def test_most_intervals_cover_and_few_tests_fire(kind, monkeypatch):
     monkeypatch.setattr(ordinary, "POPULATION", 30_000)
     monkeypatch.setattr(changes, "POPULATION", 100_000)
+    monkeypatch.setattr(importance, "POPULATION", 100_000)
     settings = kind.settings[:: max(len(kind.settings) // 6, 1)]
     cells = [cell for setting in settings for cell in simulate(kind, setting, draws=12)]
     cells = [cell for cell in cells if cell.given and cell.measure != "power"]

@@ -1,7 +1,7 @@
 """A column of two samples in common bins, each of which may be named."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,9 +21,19 @@ _SHOWN = 11  # bins in a figure
 
 
 class Categories(NamedTuple):
+    """All of them, and the names of those that have a bin."""
+
     then: Binned
     now: Binned
-    names: list[str]
+    count: int
+    common: list[str]
+
+
+class Numbers(NamedTuple):
+    then: Array
+    now: Array
+    shown: Callable[[Array], Array]  # turns them into the numbers that a reader knows
+    unit: str
 
 
 @dataclass(frozen=True)
@@ -35,11 +45,9 @@ class Bins:
     before: Array
     after: Array
     psi: float
-    names: list[str]  # of the categories that have a bin, or of the edges between ranges
-    ordered: bool
+    values: Categories | Numbers
+    least: int  # the rows that a bin needs to be shown
     empty: str = "empty"
-    unit: str = ""
-    all_categories: Categories | None = None
 
     @cached_property
     def excess(self) -> float:
@@ -47,31 +55,30 @@ class Bins:
 
     @cached_property
     def contrasts(self) -> Array:
-        return (drift.ranges if self.ordered else drift.single_bins)(len(self.before))
+        return (drift.ranges if isinstance(self.values, Numbers) else drift.single_bins)(len(self.before))
 
     def described(self, chosen: Array) -> str:
-        """Such as: over 3, or “north”."""
+        """Such as: at least 3, or “north”."""
         low, high = np.flatnonzero(chosen)[[0, -1]]
-        return (
-            w.named(self.names[low]) if not self.ordered and low < len(self.names) else self._name(low, high)
-        )
+        is_name = isinstance(self.values, Categories) and low < len(self.values.common)
+        return w.named(self._name(low, high)) if is_name else self._name(low, high)
 
     def shown(self) -> list[Bin]:
         """Of many categories, those that have changed most."""
-        used = np.flatnonzero(self.before + self.after)
-        if not self.ordered and len(used) > _SHOWN:
-            used = np.sort(np.argsort(-np.abs(self.after - self.before), kind="stable")[:_SHOWN])
+        rows = (sums(side.bins, len(self.before), side.design.count) for side in (self.then, self.now))
+        used = np.flatnonzero(np.maximum(*rows) >= self.least)
+        if isinstance(self.values, Categories):
+            used = np.sort(used[np.argsort(-np.abs(self.after - self.before)[used], kind="stable")[:_SHOWN]])
         return [Bin(self._name(k, k), float(self.before[k]), float(self.after[k])) for k in used]
 
     def _name(self, low: int, high: int) -> str:
-        names = self.names
-        if low > len(names):
+        values = self.values
+        if low == len(self.before) - 1:
             return self.empty
-        if not self.ordered:
-            return names[low] if low < len(names) else "one of the rarer values"
-        if low == 0:
-            return f"at most {names[high]}{self.unit}" if high < len(names) else "filled in"
-        return f"over {names[low - 1]}{f' and up to {names[high]}' if high < len(names) else ''}{self.unit}"
+        if isinstance(values, Categories):
+            return values.common[low] if low < len(values.common) else "one of the rarer values"
+        bins, numbers = np.append(self.then.bins, self.now.bins), np.append(values.then, values.now)
+        return _range(values.shown(numbers), (low <= bins) & (bins <= high), values.unit)
 
 
 @dataclass(frozen=True)
@@ -83,33 +90,32 @@ class Binner:
     def of_column(self, then: Inspected, now: Inspected) -> Bins:
         if now.kind == "category":
             return self.of_categories(then.values, now.values, now.names)
-        bins = self.of_numbers(then.values, now.values)
-        return replace(bins, unit=" characters long") if now.kind == "text" else bins
+        return self.of_numbers(then.values, now.values, unit=" characters long" if now.kind == "text" else "")
 
-    def of_numbers(self, then: Array, now: Array, shown: Callable[[Array], Array] = np.asarray) -> Bins:
-        """`shown` turns an edge into the number that a reader knows."""
+    def of_numbers(
+        self, then: Array, now: Array, shown: Callable[[Array], Array] = np.asarray, unit: str = ""
+    ) -> Bins:
         edges = shift.tenths(then, self.earlier)
         before, after = shift.binned(then, edges), shift.binned(now, edges)
         found = shift.of_categories(before, self.earlier, after, self.later, len(edges) + 1)
-        names = _edge_names(shown(edges), edges, then)
-        return Bins(*self._sides(before, after, len(edges) + 1), *found, names, ordered=True)
+        return Bins(
+            *self._sides(before, after, len(edges) + 1), *found, Numbers(then, now, shown, unit), self.least
+        )
 
     def of_categories(self, then: Array, now: Array, names: list[str], empty: str = "empty") -> Bins:
         """Which categories get a bin goes by both samples together, so that the choice favours neither."""
         count = len(names)
         sides = self._sides(then, now, count)
-        rows = sum(sums(side.bins, count + 1, side.design.count)[:-1] for side in sides)
+        rows = np.add(*(sums(side.bins, count + 1, side.design.count)[:-1] for side in sides))
         common = np.flatnonzero(rows >= 2 * self.least)
-        common = np.sort(common[np.argsort(-np.asarray(rows)[common], kind="stable")[:_CATEGORIES]])
+        common = np.sort(common[np.argsort(-rows[common], kind="stable")[:_CATEGORIES]])
         place = np.full(count + 1, len(common), index_type(len(common) + 2))
         place[common], place[-1] = np.arange(len(common)), len(common) + 1
         found = shift.of_categories(then, self.earlier, now, self.later, count)
         before, after = (sums(place, len(common) + 2, shares) for shares in (found.before, found.after))
         earlier, later = (Binned(place[side.bins], side.design) for side in sides)
-        named = [names[k] for k in common]
-        return Bins(
-            earlier, later, before, after, found.psi, named, False, empty, "", Categories(*sides, names)
-        )
+        categories = Categories(*sides, count, [names[k] for k in common])
+        return Bins(earlier, later, before, after, found.psi, categories, self.least, empty)
 
     def _sides(self, then: Array, now: Array, count: int) -> tuple[Binned, Binned]:
         """The empty cells, which are -1, get the bin after the others."""
@@ -119,14 +125,16 @@ class Binner:
         )
 
 
-def _edge_names(shown: Array, edges: Array, values: Array) -> list[str]:
-    """With as few digits as tell them apart. An edge just under a tie is named after the value below."""
-    numbers = shown.tolist()
-    if len(edges) > 1 and edges[-2] == np.nextafter(edges[-1], -np.inf):
-        below = values[values < edges[-1]]
-        numbers[-2] += float(below.max() - edges[-1]) if len(below) and shown[-1] == edges[-1] else -1e-9
-    for digits in range(3, 16):
-        names = [w.threshold(float(f"{n:.{digits}g}")) if abs(n) < 1000 else f"{n:,.0f}" for n in numbers]
-        if len(set(names)) == len(names):
-            break
-    return [name.replace("-", "−") for name in names]
+def _range(numbers: Array, inside: Array, unit: str) -> str:
+    """The outermost ranges are left open, since their far ends are single rows."""
+    low, high = float(numbers[inside].min()), float(numbers[inside].max())
+    lowest, highest = low == np.nanmin(numbers), high == np.nanmax(numbers)
+    if lowest and highest:
+        return "filled in"
+    spread = float(np.ptp(np.nanquantile(numbers, [0.05, 0.95]))) or high - low or abs(high) or 1
+    digits = 2 - int(np.floor(np.log10(spread)))
+    whole = low.is_integer() and high.is_integer() and digits >= 0
+    first, last = (w.decimal(round(n, digits), 0 if whole else max(digits, 0), ()) for n in (low, high))
+    if low == high:
+        return first + unit
+    return (f"at most {last}" if lowest else f"at least {first}" if highest else f"{first} to {last}") + unit

@@ -14,7 +14,7 @@ from reportgen.stats.arrays import Array
 from reportgen.vocabulary import Vocabulary
 
 from . import DRIFT, Drift, Move, Subject
-from .bins import Binner, Bins
+from .bins import Binner, Bins, Categories
 
 _SIZEABLE = 0.1  # the index beyond chance
 _NEW = 0.02  # the share of rows in new categories, beyond chance
@@ -44,9 +44,8 @@ def measure_drift(review: Review) -> dict[str, float]:
         moves += search.column(name, bins)
     moves.sort(key=lambda move: (move.kind != "emptied", move.subject != "column", -move.size))
     compared = ["the labels" if review.words.multilabel else "the classes"]
-    compared += [
-        "the model’s output" if not review.words.several else "the models’ outputs"
-    ] * search.has_scores
+    if search.runs:
+        compared.append("the models’ outputs" if review.words.several else "the model’s output")
     compared += [w.plural(len(indices), "column")] if indices else []
     evidence = Drift(compared, earlier_name(earlier, review.words), moves)
     size = 1 / (1 / earlier.design.effective_size + 1 / given.design.effective_size)
@@ -61,19 +60,18 @@ class _Search:
         self._review, self._earlier, self._words = review, earlier, review.words
         self.binner = Binner(earlier.design, review.given.design, review.config.min_slice_rows)
         # Out-of-fold scores come from other fits than the model's own, so they may differ by that alone.
-        self._runs = [
+        self.runs = [
             run
             for run in review.given.models
             if run.reference and not (earlier.trained_on and run.source == "fitted")
         ]
-        self.has_scores = bool(self._runs)
-        self._alpha = ALPHA / (1 + len(self._runs) + len(earlier.columns))
+        self._alpha = ALPHA / (1 + len(self.runs) + len(earlier.columns))
 
     def classes(self) -> Iterator[Move]:
         yield from self._answers("classes", "", self._earlier.truth, self._review.given.truth)
 
     def scores(self) -> Iterator[Move]:
-        for run in self._runs:
+        for run in self.runs:
             assert run.reference
             then, now = (self._scores(output) for output in (run.reference.output, run.output))
             whose = f" of {w.named(run.name)}" if self._words.several else ""
@@ -91,23 +89,23 @@ class _Search:
             yield from sorted(moves, key=lambda move: -move.size)[:1]
 
     def column(self, name: str, bins: Bins) -> list[Move]:
-        if bins.all_categories is None:
+        if not isinstance(bins.values, Categories):
             return self._shifted("column", name, w.named(name), bins)
-        then, now, names = bins.all_categories
-        new, chance = drift.unseen(then, now, len(names) + 1)
-        if new.chosen[-1] or new.p > self._alpha / 2 or new.after - chance < _NEW:
+        then, now, count, common = bins.values
+        new, chance = drift.unseen(then, now, count)
+        if new.p > self._alpha / 2 or new.after - chance < _NEW:
             return self._shifted("column", name, w.named(name), bins, 2)
-        shown = [
-            w.named(bin.name) for bin in sorted(bins.shown(), key=lambda bin: -bin.after) if not bin.before
+        largest = [
+            k for k in np.argsort(-bins.after, kind="stable") if k < len(common) and not bins.before[k]
         ]
-        shown = [name for name in shown if name in map(w.named, names)]
-        count = w.plural(np.count_nonzero(new.chosen), "new category", "new categories")
-        text = f"{w.percent(new.after)} of the {self._words.row_plural} are in {count} of {w.named(name)}"
-        if shown:
-            text += (
-                " "
-                f"({'' if len(shown) == np.count_nonzero(new.chosen) else 'among them '}{w.joined(shown, 3)})"
-            )
+        number = np.count_nonzero(new.chosen)
+        text = (
+            f"{w.percent(new.after)} of the {self._words.row_plural} are in "
+            f"{'a new category' if number == 1 else f'{number:,} new categories'} of {w.named(name)}"
+        )
+        if largest:
+            names = w.joined([w.named(common[k]) for k in largest], 3)
+            text += f" ({'' if len(largest) == number else 'among them '}{names})"
         return [Move("column", name, "new", max(bins.excess, new.after), w.named(name), text, bins.shown())]
 
     def _scores(self, output: Output) -> Array | None:

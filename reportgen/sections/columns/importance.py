@@ -10,8 +10,9 @@ from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.predictions import Output, Sample
 from reportgen.progress import tracked
 from reportgen.results import estimate_data
-from reportgen.stats.arrays import spans
+from reportgen.stats.arrays import Array, spans
 from reportgen.stats.catalogue import METRICS, auc_of
+from reportgen.stats.design import Design
 from reportgen.stats.differences import paired, remembering
 from reportgen.stats.intervals import Estimate
 from reportgen.stats.many_classes import class_tally
@@ -21,26 +22,29 @@ from reportgen.stats.tally import Tally
 
 from . import Importance, Unshuffled
 
-_COLUMNS = 64  # with more features, those that are strongest alone
+_FEWEST_COLUMNS, _CLASS_ROWS = 5, 10
 _FEWEST_ROWS, _MOST_ROWS = 200, 5_000  # for each column
-_PREDICTIONS = 12_000  # over all columns; or, if that is more, half as many as the run has made anyway
+# Over all columns, which leaves room for 64. A large run may make half as many as it has made anyway.
+_PREDICTIONS = 12_800
 _CELLS = 6_500_000  # that the model is given in one call
 
 
 def measure_importance(review: Review, model: ReviewedModel, powers: dict[str, float]) -> None:
+    """Where there is no room for all features, those that are strongest alone are shuffled."""
     run, given = review.given.models[model.number], review.given
     if not run.shuffled:
         return
-    columns = sorted(run.features, key=lambda name: -powers.get(name, 0.5))[:_COLUMNS]
+    fewest = int(np.clip(_CLASS_ROWS * len(given.classes), _FEWEST_ROWS, _MOST_ROWS))
+    room = max(_PREDICTIONS // fewest, _FEWEST_COLUMNS)
+    columns = sorted(run.features, key=lambda name: -powers.get(name, 0.5))[:room]
     predicted = given.design.size + (run.training.design.size if run.training else 0)
-    most = int(np.clip(max(_PREDICTIONS, predicted // 2) // len(columns), _FEWEST_ROWS, _MOST_ROWS))
-    random = np.random.default_rng(review.config.seed)
-    rows, design = subsample(given.truth, given.design, most, random)
-    mass, truth = given.design.mass, given.truth[..., rows]
-    donors = random.choice(given.design.size, len(rows), p=None if mass is None else mass / mass.sum())
+    most = int(np.clip(max(_PREDICTIONS, predicted // 2) // len(columns), fewest, _MOST_ROWS))
+    rows, donors, design = shuffling(
+        given.truth, given.design, most, np.random.default_rng(review.config.seed)
+    )
     name = review.words.primary if review.words.primary in model.results["metrics"] else "accuracy"
 
-    loss, found = Loss(model.on(Sample(truth, run.output.take(rows), design)), name), {}
+    loss, found = Loss(model.on(Sample(given.truth[..., rows], run.output.take(rows), design)), name), {}
     batches = spans(len(columns), max(_CELLS // (len(rows) * len(run.features)), 1))
     for batch in tracked(f"Shuffling the features of {model.name}", batches):
         try:
@@ -53,6 +57,15 @@ def measure_importance(review: Review, model: ReviewedModel, powers: dict[str, f
     ranked = sorted(found, key=lambda column: -np.nan_to_num(found[column].value))
     importance = {column: estimate_data(found[column]) for column in ranked}
     model.record(Importance(importance=importance, importance_metric=name, importance_rows=len(rows)))
+
+
+def shuffling(
+    truth: Array, design: Design, most: int, random: np.random.Generator
+) -> tuple[Array, Array, Design]:
+    """The rows to shuffle, the row from which each takes its cell, and the design of the former."""
+    rows, sampled = subsample(truth, design, most, random)
+    chances = None if design.mass is None else design.mass / design.total
+    return rows, random.choice(design.size, len(rows), p=chances), sampled
 
 
 class Loss:

@@ -11,6 +11,7 @@ from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.predictions import Inspected
 from reportgen.progress import tracked
 from reportgen.stats.arrays import Array, ratio, sums
+from reportgen.stats.design import Design
 from reportgen.stats.distributions import quantile
 from reportgen.stats.separation import Separation, Separator, follows, ordered_auc
 from reportgen.stats.subsample import subsample
@@ -27,7 +28,6 @@ _EASY_CLASS = 0.85  # one of several classes that other columns tell apart this 
 
 class _Suspect(NamedTuple):
     column: str
-    label: int
     sure: bool
     strength: float
     text: str
@@ -48,15 +48,12 @@ def measure_power(review: Review) -> dict[str, float]:
 class _Inspection:
     def __init__(self, review: Review) -> None:
         self._given, self._words = review.given, review.words
-        random = np.random.default_rng(review.config.seed)
-        self._rows, self._design = subsample(self._given.truth, self._given.design, _ROWS, random)
-        critical = float(quantile(1 - 2 * ALPHA))
-        self._separator = separator = Separator(self._given.truth[..., self._rows], self._design, critical)
+        self._random = np.random.default_rng(review.config.seed)
+        self._rows, self._separator = self._sampled(self._given.truth, self._given.design)
         self.separations: dict[str, Separation] = {}
         for name, column in tracked("Inspecting the columns", list(self._given.columns.items())):
-            if len(separator.classes):
-                separate = separator.of_categories if column.kind == "category" else separator.of_numbers
-                self.separations[name] = separate(column.values[self._rows])
+            if len(self._separator.classes):
+                self.separations[name] = _separation(self._separator, column.take(self._rows))
 
     def auc(self, name: str) -> float:
         """With two classes numbers count in their order, unless their ranges surely tell much more."""
@@ -80,6 +77,21 @@ class _Inspection:
         found = [self._suspect(name, rivals) for name in strong if name not in copies]
         return sorted(filter(None, found), key=lambda suspect: -suspect.strength)
 
+    def _sampled(self, truth: Array, design: Design) -> tuple[Array, Separator]:
+        rows, sampled = subsample(truth, design, _ROWS, self._random)
+        return rows, Separator(truth[..., rows], sampled, float(quantile(1 - 2 * ALPHA)))
+
+    def _least_accuracy(self, name: str) -> Array:
+        """A small test set may leave it in doubt, and the earlier rows settle it."""
+        own, earlier = self.separations[name].least_accuracy, self._given.earlier
+        if not earlier or name not in earlier.columns or own.min() >= _SURELY_STRONG:
+            return own
+        rows, separator = self._sampled(earlier.truth, earlier.design)
+        if not np.array_equal(separator.classes, self._separator.classes):
+            return own
+        then = _separation(separator, earlier.columns[name].take(rows))
+        return np.maximum(own, then.least_accuracy * (then.accuracy >= _GIVES_AWAY))
+
     def _mean(self, by_class: Array) -> float:
         return float(np.average(by_class, weights=self._separator.shares))
 
@@ -95,11 +107,12 @@ class _Inspection:
         """A leak stands out: it errs at most half as often as the best of the ordinary columns, `rivals`."""
         found, words, classes = self.separations[name], self._words, self._separator.classes
         stands_out = (found.accuracy >= _GIVES_AWAY) & (2 * (1 - found.accuracy) <= 1 - rivals)
-        sure = found.least_accuracy >= _SURELY_STRONG
-        whole, surely = self._mean(found.accuracy), self._mean(found.least_accuracy) >= _SURELY_STRONG
+        least = self._least_accuracy(name)
+        sure, surely = least >= _SURELY_STRONG, self._mean(least) >= _SURELY_STRONG
+        whole = self._mean(found.accuracy)
         if not words.multilabel and whole >= _GIVES_AWAY and 2 * (1 - whole) <= 1 - self._mean(rivals):
             text = f"alone tells the classes apart, with an AUC of {w.decimal(self.auc(name), 3)}"
-            return _Suspect(name, int(classes[0]), surely, whole, text)
+            return _Suspect(name, surely, whole, text)
         if not words.multilabel:
             stands_out &= rivals < _EASY_CLASS
         telltale = self._is_telltale(found)
@@ -113,7 +126,7 @@ class _Inspection:
                 f"alone picks out {w.percent(found.caught[k], 0)} of the {label} {words.row_plural}, and "
                 "hardly any others"
             )
-        return _Suspect(name, int(classes[k]), bool(sure[k] or telltale[k]), float(found.accuracy[k]), text)
+        return _Suspect(name, bool(sure[k] or telltale[k]), float(found.accuracy[k]), text)
 
     def _is_copy(self, model: ReviewedModel, name: str) -> bool:
         """Whether the column is the model's score or answer in another form, such as points or bands."""
@@ -128,6 +141,10 @@ class _Inspection:
             if answers.ndim == 1 and len(np.unique(column.values)) <= len(self._given.classes):
                 column = Inspected("category", np.unique(column.values, return_inverse=True)[1], [])
         return any(_repeats(column, scores) for scores in said)
+
+
+def _separation(separator: Separator, column: Inspected) -> Separation:
+    return (separator.of_categories if column.kind == "category" else separator.of_numbers)(column.values)
 
 
 def _repeats(column: Inspected, scores: Array) -> bool:

@@ -1,13 +1,12 @@
 """The columns in one table, small figures of what has moved, and what a search chose."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from reportgen import wording as w
 from reportgen.render import table as t
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import Lead, Shown, View
-from reportgen.results import EstimateData
 from reportgen.stats.catalogue import METRICS
 
 from . import (
@@ -49,7 +48,7 @@ def show(view: View) -> Columns | None:
         lead=lead,
         sentences=sentences,
         tables=[_table(view, columns, models)] if columns else [],
-        moves=[_figure(move) for move in drift.moves[:_FIGURES]] if drift else [],
+        moves=[_figure(move) for move in drift.moves[:_FIGURES] if move.bins] if drift else [],
         searches=[_parameters(view, model) for model in searched],
         notes=_notes(view, columns, models),
     )
@@ -59,7 +58,7 @@ def _rests_on(view: View, model: ImportanceModel) -> str:
     name = model["importance_metric"]
     sure = [column for column, loss in model["importance"].items() if (loss.get("low") or 0) > 0]
     if not sure:
-        return f"Shuffling no single feature surely worsens {w.lower(name)} on these {view.row_plural}."
+        return f"No one feature stands out: {w.lower(name)} is not surely worse with any of them shuffled."
     first, *others = sure
     loss = model["importance"][first]
     size = w.change_with_interval(name, {**loss, "difference": loss["value"]}).replace("+", "")
@@ -115,32 +114,31 @@ def _overlap(view: View) -> list[str]:
 
 
 def _table(view: View, columns: dict[str, ColumnResults], models: list[ImportanceModel]) -> Table:
-    """The columns that a finding names come first, and then the most important or the strongest."""
+    """The most important, or else the strongest, come first. A column that a finding names is never cut."""
     leaks = {name for model in view.models for name in view.answer(LEAK, model).columns}
     moved = set(view.answer(DRIFT, None).columns)
     by_power = sorted(columns, key=lambda name: -(columns[name]["auc"] or 0))
     names = list(dict.fromkeys([*(name for model in models for name in model["importance"]), *by_power]))
-    names.sort(key=lambda name: name not in leaks | moved)
+    kept = sorted(names, key=lambda name: name not in leaks | moved)[:_ROWS]
     cut = (
         f"These are {_ROWS} of the {len(names):,} columns; the results have all."
         if len(names) > _ROWS
         else ""
     )
-    names, compared = names[:_ROWS], any("psi" in column for column in columns.values())
-    scales = [t.scale_of([{"value": 0}, *model["importance"].values()]) for model in models]
-    headings = [Cell("Column"), *(_importance_heading(view, *both) for both in zip(models, scales))]
+    compared = any("psi" in column for column in columns.values())
+    headings = [Cell("Column"), *(_importance_heading(view, model) for model in models)]
     headings += t.headings("AUC alone", "Empty", *(["PSI"] if compared else []))
     rows = []
-    for name in names:
+    for name in (name for name in names if name in kept):
         column = columns.get(name)
-        cells = [t.typed(name), *(_importance(model, name, scale) for model, scale in zip(models, scales))]
+        cells = [t.typed(name), *(_importance(model, name) for model in models)]
         cells.append(_number(column["auc"] if column else None, "leak?" if name in leaks else ""))
         cells.append(Cell(w.percent(column["missing"]) if column else "–"))
         if compared:
             cells.append(_number(column.get("psi") if column else None, "moved" if name in moved else ""))
         rows.append(Row(cells))
     return Table(
-        "The columns", headings, rows, "sortable parts" if models else "sortable compact narrow", cut
+        "The columns", headings, rows, "sortable compact" + ("" if len(models) > 1 else " narrow"), cut
     )
 
 
@@ -148,17 +146,27 @@ def _number(value: float | None, flag: str) -> Cell:
     return Cell("–" if value is None else w.decimal(value, 3, (1,)), flag=flag)
 
 
-def _importance_heading(view: View, model: ImportanceModel, scale: t.Scale) -> Cell:
+def _importance_heading(view: View, model: ImportanceModel) -> Cell:
     name = model["importance_metric"]
-    title = view.titled(
-        model, f"{'Fall' if METRICS[name].sign > 0 else 'Rise'} in {w.lower(name)} if shuffled"
-    )
-    return replace(t.metric_heading(name, scale), text=title)
+    title = f"{'Fall' if METRICS[name].sign > 0 else 'Rise'} in {w.lower(name)} if shuffled"
+    return Cell(view.titled(model, title + (", in points" if METRICS[name].percent else "")), style="text")
 
 
-def _importance(model: ImportanceModel, column: str, scale: t.Scale) -> Cell:
-    loss: EstimateData | None = model["importance"].get(column)
-    return t.dotted(model["importance_metric"], loss, scale, 0)
+def _importance(model: ImportanceModel, column: str) -> Cell:
+    """Every feature gets the digits that the most important one needs."""
+    loss, losses = model["importance"].get(column), model["importance"].values()
+    if loss is None or loss["value"] is None:
+        return Cell("–", style="share")
+    top = max(own["value"] or 0 for own in losses)
+    scale, digits = (100, 1) if METRICS[model["importance_metric"]].percent else (1, 3)
+    digits += top < 0.01
+
+    def shown(number: float | None) -> str:
+        return w.decimal(round(scale * (number or 0), digits), digits, ())
+
+    ends = "" if loss.get("low") is None else f"({shown(loss['low'])} to {shown(loss['high'])})"
+    bar = t.along(max(loss["value"], 0), (0, max(top, 0.01)))
+    return Cell(shown(loss["value"]), aside=ends, style="share", bar=bar)
 
 
 def _figure(move: Move) -> Table:
@@ -168,15 +176,15 @@ def _figure(move: Move) -> Table:
             [
                 t.typed(bin.name),
                 *(
-                    Cell(w.percent(share), style="share", bar=t.along(share, scale))
-                    for share in (bin.before, bin.after)
+                    Cell(w.percent(share), style=style, bar=t.along(share, scale))
+                    for share, style in ((bin.before, "share earlier"), (bin.after, "share"))
                 ),
             ]
         )
         for bin in move.bins
     ]
     return Table(
-        w.capital(move.title), [Cell("Value"), *t.headings("Before", "Evaluated")], rows, "compact shares"
+        w.capital(move.title), [Cell("Value"), *t.headings("Earlier", "Evaluated")], rows, "compact shares"
     )
 
 

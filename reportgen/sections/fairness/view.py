@@ -52,10 +52,10 @@ def _table(view: View, models: list[GroupedModel], column: str, grouping: Groupi
     headings.append(Cell("Base rate", note=f"truly {view.name(grouping['label'])}"))
     for metric, rate in COMPARED.items():
         if metric != RATIO:
-            headings.append(Cell(METRICS[rate].title, note="and gap, in points"))
+            headings.append(Cell(METRICS[rate].title, note="its gap beneath"))
         else:
             headings.append(
-                Cell("Favourable answers", note=f"{view.name(grouping['favourable'])}, and ratio")
+                Cell("Favourable answers", note=f"{view.name(grouping['favourable'])}; its ratio beneath")
             )
     rows = [
         _row(view, model, name, model["fairness"][column][name], name == against)
@@ -91,7 +91,7 @@ def _notes(view: View, groupings: dict[str, Grouping], compared: bool) -> list[s
     notes = []
     if compared:
         notes.append(
-            "Beneath each share is its ratio or gap to the first group, with the "
+            "Beneath each share is its ratio, or gap in points, to the first group, with the "
             f"{view.level} interval; beneath base rates and the first group’s shares, their own intervals."
         )
         if not view.binary:
@@ -109,4 +109,4 @@ def _notes(view: View, groupings: dict[str, Grouping], compared: bool) -> list[s
         for column, own in groupings.items()
         if own["withheld"]
     ]
-    return [*notes, "These are measurements, and no legal verdict."]
+    return [*notes, "The figures are measurements, and carry no legal verdict."]

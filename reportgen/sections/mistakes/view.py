@@ -73,18 +73,15 @@ def _groups(view: View, model: ListedModel) -> Groups:
 
 
 def _notes(view: View, mistakes: list[Example]) -> list[str]:
-    if not mistakes:
-        return []
     notes = []
     if any(example["score"] is not None for example in mistakes):
         notes.append(
             "Within each kind the most confident come first. Those are the likeliest to have a wrong "
-            "label, so "
-            "check the label before blaming the model."
+            "label, so check the label before blaming the model."
         )
         if view.multilabel:
             notes.append("The score is that of the label that is wrong.")
-    return [*notes, "To list every mistake in full, run with --mistakes."]
+    return notes
 
 
 def _table(view: View, model: ListedModel, caption: str, groups: Groups) -> Table:
