@@ -1,5 +1,6 @@
 """Slices, periods, groups and segments are all named parts of the rows, which are measured in one way."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
@@ -9,7 +10,7 @@ from reportgen import limits
 from reportgen.config import Config, slicing_name
 from reportgen.errors import ReportgenError
 from reportgen.predictions import Coded, Predictions
-from reportgen.results import Metrics, PartResults, estimate_data
+from reportgen.results import PartResults, estimate_data
 from reportgen.stats.arrays import Array, index_type, members, sums
 from reportgen.stats.design import Design
 from reportgen.stats.many_classes import proportion
@@ -19,6 +20,7 @@ from .assessment import Assessment
 MISSING = "(missing)"
 POOL = "(small slices)"
 _MATRIX_CLASSES = 100  # with more, a part's results leave its confusion matrix out
+_MANY_PARTS = 24
 _DOWN, _UP = Context(8, ROUND_FLOOR), Context(8, ROUND_CEILING)
 
 
@@ -96,21 +98,20 @@ def part_results(part: Assessment) -> PartResults:
         if table := part.scores.reliability:
             found["predicted"] = float(np.average(table.predicted, weights=table.mass))
     measured = part.measurement(with_scores=True)
-    found["metrics"] = _shortened(measured["metrics"])
+    found["metrics"] = measured["metrics"]
     if setting.classes <= _MATRIX_CLASSES:
         found["confusion"] = measured["confusion"]
     if "cross_fitted" in measured:
-        found["cross_fitted"] = _shortened(measured["cross_fitted"])
+        found["cross_fitted"] = measured["cross_fitted"]
     return found
 
 
-def _shortened(metrics: Metrics) -> Metrics:
-    """Intervals rounded outwards to eight digits. The others say nothing, and fill a page of many parts."""
-    for estimate in metrics.values():
+def shorten(parts: Collection[PartResults]) -> None:
+    """Round the intervals of many parts outwards to eight digits. The others would fill the page."""
+    for estimate in (e for part in parts if len(parts) > _MANY_PARTS for e in part["metrics"].values()):
         if (low := estimate.get("low")) is not None and (high := estimate.get("high")) is not None:
             estimate["low"] = float(_DOWN.create_decimal(str(low)))
             estimate["high"] = float(_UP.create_decimal(str(high)))
-    return metrics
 
 
 def _combinations(parts: list[Coded]) -> tuple[Array, Array]:

@@ -37,7 +37,7 @@ from .costs import Prices
 from .headline import headline
 from .measures import Scores, Setting
 from .model import model_results
-from .partitions import Partition, part_results
+from .partitions import Partition, part_results, shorten
 from .previous import Previous, PreviousModel
 from .provenance import provenance, without_folders
 from .reference import assess_reference, frozen, reference_rows
@@ -85,6 +85,7 @@ class ReviewedModel(Assessment):
             each = in_threads if self.sample.design.size > BLOCK * len(partition.parts) else map
             measured = each(lambda rows: part_results(self.take(rows)), list(partition.parts.values()))
             self._parts[partition] = dict(zip(labels, measured))
+            shorten(self._parts[partition].values())
         return self._parts[partition]
 
     def record(self, keys: Mapping[str, object]) -> None:

@@ -233,16 +233,15 @@ def test_unknown_answers():
     assert outcome(code, pairs(**rows, ax=1, dd=1), PREDICTED)[1] == "note"
 
 
-def test_weak_slice():
+def test_a_lower_figure_is_a_note_where_the_scores_mean_the_same():
     def weakness(**regions):
         return said("weak_slice", stacked(**regions), slices=["region"])
 
     assert weakness(north=cells(90, 10, 10, 90), south=cells(90, 10, 50, 50)) == (
-        "alarm: Recall is 50.0% where region is “south”, against 90.0% in the rest."
+        "note: Recall is 50.0% where region is “south”, against 90.0% in the rest."
     )
     assert weakness(north=cells(90, 10, 10, 90), south=cells(40, 60, 50, 50)) == (
-        "alarm: Specificity is 40.0% where region is “south”, against 90.0% in the rest. "
-        "1 other shortfall in a slice is beyond chance too."
+        "note: Specificity is 40.0% where region is “south”, against 90.0% in the rest."
     )
     assert weakness(north=cells(90, 10, 1000, 9000), south=cells(90, 10, 1200, 8800)).startswith("note")
     assert not weakness(north=cells(90, 10, 10, 90), south=cells(9, 1, 3, 7))
