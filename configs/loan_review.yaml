@@ -5,6 +5,7 @@ dataset:
   path: data/loans.csv
   target: outcome
   positive: default
+  unit: loan
 models:
   - {name: candidate, score: candidate}
   - {name: current, score: current}

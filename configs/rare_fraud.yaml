@@ -5,5 +5,6 @@ dataset:
   target: fraud
   names: {0: genuine, 1: fraud}
   count: payments
+  unit: payment
 model: {score: risk}
 thresholds: [{alert_rate: 0.005}, 0.01, 0.5]

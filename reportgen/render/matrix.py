@@ -11,7 +11,10 @@ from .table import Cell
 from .view import View
 
 _CODES = (("TN", "FP"), ("FN", "TP"))
-_MEANINGS = (("True negative", "False positive (type I)"), ("False negative (type II)", "True positive"))
+_MEANINGS = (
+    ("True negative", "False positive (type\xa0I)"),
+    ("False negative (type\xa0II)", "True positive"),
+)
 _LONG_NAME = 24
 
 

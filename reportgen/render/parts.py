@@ -33,7 +33,7 @@ def parts_table(
     events, stated = any("events" in row.part for row in rows), any("predicted" in row.part for row in rows)
     risks = any("capture" in row.part for row in rows)
     columns = [Cell(heading), Cell(w.capital(view.row_plural))]
-    columns += [Cell("Events", detail="share" if risks else "")] if events else []
+    columns += [Cell("Events", detail="share, lift" if risks else "")] if events else []
     columns += [Cell("Observed rate", detail="against stated" if stated else "")] if stated or risks else []
     columns += [t.metric_heading(name, scale) for name, scale in scales.items()]
     found = []

@@ -46,12 +46,10 @@ class Cell:
 
     @property
     def fit(self) -> str:
-        """How a user's text may wrap: not at all (whole), between its words, or within one (long)."""
-        if not self.typed:
-            return ""
-        if len(self.text) <= _SHORT_NAME:
-            return "whole"
-        return "long" if max(map(len, self.text.split()), default=0) > _LONG_WORD else ""
+        """How it may wrap: within a word (long), not at all (whole), or else between words."""
+        if max(map(len, f"{self.text} {self.note}".split()), default=0) > _LONG_WORD:
+            return "long"
+        return "whole" if self.typed and len(self.text) <= _SHORT_NAME else ""
 
 
 @dataclass(frozen=True)
@@ -73,8 +71,9 @@ class Table:
 
     @property
     def slim(self) -> bool:
-        """Whether it can stand beside a figure."""
-        return len(self.columns) <= _SLIM
+        """Whether it can stand beside a figure. Notes under the rows' names take a column's room."""
+        noted = any(row.cells[0].note for row in self.rows)
+        return len(self.columns) <= (_SLIM - 1 if noted else _SLIM)
 
 
 def headings(*titles: str) -> list[Cell]:

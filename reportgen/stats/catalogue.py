@@ -157,8 +157,8 @@ _METRICS = [
     Metric("hamming_loss", "Hamming loss", "overall", "How many of the single yes-or-no answers are wrong?",
            c.hamming_loss, written_for_more="({FP} + {FN}) / ({N} × {labels})", proper_noun=True,
            tasks=("multilabel",), better="lower", percent=True, tables=_DECISION, priority=7),
-    Metric("f1_samples", "F1 per row", "rows", "How well do a {row}’s predicted labels match its true ones?",
-           written_for_more="mean of each row’s own F1", tasks=("multilabel",),
+    Metric("f1_samples", "F1 per row", "rows", "How well do one {row}’s predicted labels match its true ones?",
+           written_for_more="mean of each one’s own F1", tasks=("multilabel",),
            undefined="no row has a true or a predicted label", tables=In.METRICS),
     _auc("roc_auc", "ROC AUC", "How often does a random {pos} {row} {outscore} a random {neg} {row}?",
          aliases="c-statistic", per_class=True, paired_test="DeLong",
@@ -189,7 +189,7 @@ _METRICS = [
     *(
         _share(f"top_{k}_accuracy", f"Top-{k} accuracy", "scores",
                f"How often is the truth among its {word} best answers?",
-               written_for_more=f"share of rows with the truth in the top {k}", tasks=("multiclass",),
+               written_for_more=f"share with the truth in the top {k}", tasks=("multiclass",),
                of_shares=partial(guessing.top_k, k=k), tables=In.METRICS)
         for k, word in ((2, "two"), (5, "five"))
     ),

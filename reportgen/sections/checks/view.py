@@ -79,17 +79,16 @@ def _lead(view: View, checks: list[list[Answer[Any]]]) -> str:
 
 
 def _row(view: View, check: Check[Any], answers: ByModel) -> Row:
-    """The gravest outcome stands out, and those of other models follow beneath it."""
+    """The gravest outcome stands out, and a note says whose is which."""
     by_outcome: dict[str, list[str]] = {}
     for model in sorted(answers, key=lambda model: _gravity(answers[model])):
         by_outcome.setdefault(_outcome(view, answers[model]), []).append(w.isolated(model or ""))
     everyone = len(by_outcome) == 1 and (len(answers) == len(view.models) or None in answers)
-    (gravest, models), *others = by_outcome.items()
-    whose = [f"for {w.joined(models)}", *(f"{other.lower()} for {w.joined(own)}" for other, own in others)]
-    note = "" if everyone else f"{'; '.join(whose)}. {_advice(answers)}".strip()
+    whose = "; ".join(f"{outcome.lower()} for {w.joined(own)}" for outcome, own in by_outcome.items())
+    note = "" if everyone else f"{w.capital(whose)}. {_advice(answers)}".strip()
+    gravest, section = next(iter(by_outcome)), _made(answers)[0].section or check.section
     style = f"is-{gravest.lower()}" if gravest in _WORST_FIRST else ""
-    section = _made(answers)[0].section or check.section
-    return Row([Cell(_question(view, check), link=section), Cell(gravest, note=note, style=f"text {style}")])
+    return Row([Cell(_question(view, check), note=note, link=section), Cell(gravest, style=style)])
 
 
 def _outcome(view: View, answer: Answer[Any]) -> str:

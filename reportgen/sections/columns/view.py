@@ -40,6 +40,8 @@ def show(view: View) -> Columns | None:
         return None
     models = view.having(ImportanceModel)
     sentences = [*_leaks(view, columns), *_drift(view), *_overlap(view)]
+    if view.answer(DRIFT, None).severity and not any(view.answer(LEAK, m).columns for m in view.models):
+        sentences.sort(key=lambda sentence: sentence not in _drift(view))  # what is raised comes first
     if models:
         lead = view.lead(_rests_on, models)
     else:

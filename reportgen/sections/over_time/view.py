@@ -84,7 +84,9 @@ def _flags(view: View, model: FollowedModel) -> dict[str, dict[str, str]]:
 
 
 def _notes(view: View, time: Timeline) -> list[str]:
-    notes = [f"Periods go by {w.isolated(time['column'])}, and all are measured at the same operating point."]
+    notes = [
+        f"Periods go by the column {w.named(time['column'])}, and all are measured at the same operating point."
+    ]
     if time["withheld"]:
         notes.append(
             f"Periods too small to be measured, with {view.rows(time['withheld'])} in all, are left out."

@@ -121,4 +121,4 @@ WORSE_THAN_PREVIOUS = Check[Fall](
     36,
     ("scores_reversed",),
 )
-OVERFIT = Check[str | None]("overfit", "Does it do about as well as on its training rows?", "stability", 70)
+OVERFIT = Check[str | None]("overfit", "Does it do about as well as on its training {rows}?", "stability", 70)

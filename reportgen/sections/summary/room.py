@@ -9,7 +9,8 @@ from .verdict import verdict
 
 _LINES = 28  # on a screen of 800 pixels, less the title, the byline, the note and the link to more
 _LINE = 98  # characters, in a wide font
-_MOST = 4
+_TILES = 6  # side by side
+_MOST = 4  # findings
 _LONG_VERDICT = 240  # characters
 
 
@@ -40,7 +41,7 @@ def _taken(view: View) -> float:
     if view.results["gates"]:
         lines += 2.6 + sum(_lines(len(gate["rule"] + gate["text"])) for gate in failed_gates(view))
     if not view.several:
-        return lines + 7
+        return lines + 7 * math.ceil(len(view.results["headline"]) / _TILES)
     return lines + 3.5 + sum(1 + 0.8 * math.ceil(len(model["name"]) / 56) for model in view.models)
 
 

@@ -10,7 +10,8 @@ from reportgen.sections.null_accuracy import BEATS_BASELINE
 from reportgen.sections.over_time import CHANGED_OVER_TIME
 from reportgen.sections.stability import WORSE_THAN_PREVIOUS, WORSE_THAN_REFERENCE
 from reportgen.sections.thresholds.view import catches
-from reportgen.sections.usefulness import COSTLIER
+from reportgen.sections.usefulness import COSTLIER, AcceptedModel
+from reportgen.sections.usefulness.view import accepts
 from reportgen.stats.catalogue import METRICS
 
 
@@ -50,6 +51,8 @@ def _alone(view: View, model: ModelResults) -> str:
     worth = view.answers.get((COSTLIER, model["name"]))
     if worth and worth.evidence and worth.status == "raised" and view.primary != worth.evidence.metric:
         sentences.append(f"That costs more than always answering {view.name(worth.evidence.answer)}.")
+    if accepted := view.as_kind(model, AcceptedModel):
+        sentences.append(accepts(view, accepted))
     if partial := view.as_kind(model, UnansweredModel):
         own, whole = w.against("accuracy", model["metrics"]["accuracy"], partial["accuracy_with_unanswered"])
         sentences.append(

@@ -55,7 +55,7 @@ def _lead(view: View, model: ModelResults) -> str:
         view.as_kind(model, GainModel),
         view.as_kind(model, AcceptingModel),
     )
-    sentences = [_accepts(view, accepted)] if accepted else []
+    sentences = [accepts(view, accepted)] if accepted else []
     sentences += budgets + prevalence_view.sentences(view, model)
     if worth and (view.results["costs"] or not budgets):
         sentences.append(_worth(view, model, worth))
@@ -150,7 +150,7 @@ def _budgets(view: View) -> Iterator[Table]:
         yield Table(f"Alert budgets; {view.row_plural} tied at the cut are left out", columns, rows)
 
 
-def _accepts(view: View, model: AcceptedModel) -> str:
+def accepts(view: View, model: AcceptedModel) -> str:
     accept = model["accept"]
     coverage, accuracy = accept["metrics"]["coverage"], accept["metrics"]["accuracy"]
     if not coverage["value"]:
