@@ -36,7 +36,9 @@ def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Differen
     error = (gap.high - gap.low) / 2 / float(quantile(design.level))
     least = sorted([0, gap.value, gap.value - optimism])[1]  # the nearer to 0, or 0 if that lies between
     p = max(gap.p, two_sided_p(least, error))
-    return gap._replace(low=gap.low - max(optimism, 0), high=gap.high - min(optimism, 0), p=p)
+    span = metric.range[1] - metric.range[0]
+    low, high = max(gap.low - max(optimism, 0), -span), min(gap.high - min(optimism, 0), span)
+    return gap._replace(low=low, high=high, p=p)
 
 
 def _paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Difference:

@@ -47,9 +47,13 @@ DESIGNS = {
 def faults(results):
     for path, entry in entries({part: results[part] for part in ("models", "comparisons")}):
         value, low, high = entry.get("value", entry.get("difference")), entry.get("low"), entry.get("high")
+        if isinstance(low, list):  # a curve
+            continue
         if "low" in entry and "observed" in entry:
             value = entry["observed"]
         bottom, top = METRICS[path[-1]].range if path and path[-1] in METRICS else (0, 1)
+        if path[-1:] == ("saved",):
+            bottom, top = -np.inf, np.inf
         if "difference" in entry:
             bottom, top = bottom - top, top - bottom
         if low is not None and not (bottom <= low <= value <= high <= top and low < high):
