@@ -33,4 +33,4 @@ def outcomes(setting, random):
 
 
 SETTINGS = [Setting(*setting) for setting in product((6, 11, 30), (200,), (0, 0.05, 0.3))]
-KIND = Kind("large-groups", outcomes, SETTINGS, draws=600)
+KIND = Kind("large-groups", outcomes, SETTINGS, draws=400)

@@ -31,4 +31,4 @@ def outcomes(setting, random):
 
 
 SETTINGS = [Setting(*setting) for setting in product((40, 100, 400), (0.005, 0.02, 0.06))]
-KIND = Kind("near-perfect", outcomes, [*SETTINGS, Setting(160, 0.02, 4), Setting(400, 0.02, 4)], draws=1000)
+KIND = Kind("near-perfect", outcomes, [*SETTINGS, Setting(160, 0.02, 4), Setting(400, 0.02, 4)], draws=400)

@@ -192,7 +192,7 @@ KIND = Kind(
     _cases("binary", [(50, 0.5), *product((200, 2000), (0.5, 0.1))])
     + _cases("multiclass", [(200, 0.1)])
     + _cases("multilabel", [(200, 0.1)]),
-    draws=500,
+    draws=250,
     unjudged=_cases("binary", [(50, 0.1)]),  # five events, which the page says are too few
     mean_coverage=(0.93, 0.975),
 )

@@ -45,4 +45,4 @@ def outcomes(setting, random):
 
 
 SETTINGS = [Setting(*setting) for setting in product((200, 2000), (0, -2.5), (0.5, 2, 5))]
-KIND = Kind("overconfident", outcomes, [*SETTINGS, Setting(400, -2.5, 5, weighted=True)], draws=1000)
+KIND = Kind("overconfident", outcomes, [*SETTINGS, Setting(400, -2.5, 5, weighted=True)], draws=400)

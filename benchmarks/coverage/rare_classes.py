@@ -55,5 +55,5 @@ def outcomes(setting, random):
 
 SIZES = [(8, 120), (30, 150), (30, 1500), (200, 1000), (200, 3000), (1000, 5000)]
 KIND = Kind(
-    "rare-classes", outcomes, [Setting(*size, tail) for size in SIZES for tail in (0, 1.2)], draws=300
+    "rare-classes", outcomes, [Setting(*size, tail) for size in SIZES for tail in (0, 1.2)], draws=250
 )

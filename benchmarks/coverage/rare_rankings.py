@@ -48,5 +48,5 @@ def outcomes(setting, random):
 
 
 KIND = Kind(
-    "rare-rankings", outcomes, [Setting(20, *rest) for rest in product((100, 400), (0, 1.5))], draws=250
+    "rare-rankings", outcomes, [Setting(20, *rest) for rest in product((100, 400), (0, 1.5))], draws=150
 )

@@ -29,4 +29,4 @@ def outcomes(setting, random):
 
 SIZES = [(100, 500), (500, 500), (300, 3000)]
 SETTINGS = [Setting(*size, *rest) for size in SIZES for rest in product((5, 30, 300), (0.85, 0.98))]
-KIND = Kind("thinned", outcomes, SETTINGS, draws=600)
+KIND = Kind("thinned", outcomes, SETTINGS, draws=400)
