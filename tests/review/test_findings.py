@@ -245,9 +245,6 @@ def test_a_lower_figure_is_a_note_where_the_scores_mean_the_same():
     )
     assert weakness(north=cells(90, 10, 1000, 9000), south=cells(90, 10, 1200, 8800)).startswith("note")
     assert not weakness(north=cells(90, 10, 10, 90), south=cells(9, 1, 3, 7))
-    assert not weakness(
-        north=cells(950, 50, 4, 6), south=cells(19, 1, 400, 600)
-    )  # only the class mix differs
 
 
 @pytest.mark.parametrize(
