@@ -14,7 +14,7 @@ from .intervals import wilson
 from .tally import Tally
 
 _CLASSES = 100  # with more, the commonest
-_RANGES = 64
+_RANGES = (20, 64)
 _RANGE_ROWS = 8
 _MOST_CELLS = 1_000  # the rarer categories share one
 _TELLTALE_RECALL = 0.4
@@ -46,12 +46,16 @@ class Separator:
         self._label, self._row = np.searchsorted(self.classes, label[kept]), row[kept]
         self._members = design.take(self._row)
         self.shares = sums(self._label, len(self.classes), self._members.mass) / design.total
-        self._sizes = self._members.effective_sizes(self._label, len(self.classes))
+        self._sizes = (
+            self._members.effective_sizes(self._label, len(self.classes)) if kept.any() else self.shares
+        )
         self._other_sizes = np.array([self._size_without(k) for k in range(len(self.classes))])
 
     def of_numbers(self, values: Array) -> Separation:
         ordered = np.sort(values[~np.isnan(values)])
-        count = min(len(ordered) // _RANGE_ROWS + 2, max(_RANGES, 4 * len(self.classes)))
+        # Repeats of a row would vouch for each other, so a range needs several different values too.
+        most = np.clip(np.count_nonzero(ordered[1:] != ordered[:-1]) // 4, *_RANGES)
+        count = min(len(ordered) // _RANGE_ROWS + 2, max(int(most), 4 * len(self.classes)))
         edges = ordered[np.arange(1, count) * len(ordered) // count] if len(ordered) else ordered
         common = edges[1:][edges[1:] == edges[:-1]]  # such a value gets a cell of its own
         edges = np.union1d(edges, np.nextafter(common, -np.inf))
@@ -114,7 +118,7 @@ def _auc(of_members: Array, members: Array, of_others: Array, others: Array) -> 
     for own, share, other, other_share in zip(of_members.round(12), members, of_others.round(12), others):
         order = np.argsort(other)
         reached = np.append(0, np.cumsum(other_share[order]))
-        beaten = sum(reached[np.searchsorted(other[order], own, side)] for side in ("left", "right")) / 2  # type: ignore[call-overload]
+        beaten = sum(reached[np.searchsorted(other[order], own, side)] for side in ("left", "right")) / 2
         found.append(inner(share, beaten - np.sign(own - other) * other_share / 2))
     return np.array(found)
 

@@ -10,7 +10,7 @@ def subsample(truth: Array, design: Design, most: int, random: np.random.Generat
     """Returns about `most` rows, with weights by which they stand for all. A counted row is repeated."""
     if design.rows <= most and design.count is None:
         return np.arange(design.size), design
-    kind = truth if truth.ndim == 1 else truth.any(axis=0).view(np.int8)
+    kind = truth if truth.ndim == 1 else np.asarray(truth.any(axis=0), np.int8)
     sizes = sums(kind, int(kind.max()) + 1, design.count)
     chances = np.minimum(_quota(sizes, most) / np.maximum(sizes, 1), 1)
     if even := chances[sizes > 0].max() < 2 * most / design.rows:  # not worth the weights

@@ -86,6 +86,16 @@ def test_the_training_rows_settle_a_leak_on_a_small_split():
     assert answers(frame, FITTED)["possible_leak"].columns == ["after"]
 
 
+def test_repeated_rows_do_not_make_a_leak():
+    frame = table(80).assign(n=np.arange(80) % 8 + 1)
+    assert answers(frame, dataset={"count": "n"}, inspect="all")["possible_leak"].status == "clear"
+
+
+def test_one_class_leaves_a_column_without_auc():
+    found = results(table(50).assign(y=0), dataset={"group": "kind", "classes": [0, 1]}, inspect="all")
+    assert found["columns"]["x"] == {"missing": 0, "auc": None}
+
+
 def test_a_value_that_only_one_class_has_is_a_leak():
     frame = table().assign(recovered=lambda f: f.x.abs() * f.y * (f.z > 0))
     assert answers(frame, inspect="all")["possible_leak"].columns == ["recovered"]

@@ -25,7 +25,7 @@ class Categories(NamedTuple):
 
     then: Binned
     now: Binned
-    count: int
+    size: int
     common: list[str]
 
 
@@ -69,7 +69,7 @@ class Bins:
         used = np.flatnonzero(np.maximum(*rows) >= self.least)
         if isinstance(self.values, Categories):
             used = np.sort(used[np.argsort(-np.abs(self.after - self.before)[used], kind="stable")[:_SHOWN]])
-        return [Bin(self._name(k, k), float(self.before[k]), float(self.after[k])) for k in used]
+        return [Bin(self._name(k, k), float(self.before[k]), float(self.after[k])) for k in used.tolist()]
 
     def _name(self, low: int, high: int) -> str:
         values = self.values
@@ -98,9 +98,9 @@ class Binner:
         edges = shift.tenths(then, self.earlier)
         before, after = shift.binned(then, edges), shift.binned(now, edges)
         found = shift.of_categories(before, self.earlier, after, self.later, len(edges) + 1)
-        return Bins(
-            *self._sides(before, after, len(edges) + 1), *found, Numbers(then, now, shown, unit), self.least
-        )
+        earlier, later = self._sides(before, after, len(edges) + 1)
+        numbers = Numbers(then, now, shown, unit)
+        return Bins(earlier, later, found.before, found.after, found.psi, numbers, self.least)
 
     def of_categories(self, then: Array, now: Array, names: list[str], empty: str = "empty") -> Bins:
         """Which categories get a bin goes by both samples together, so that the choice favours neither."""

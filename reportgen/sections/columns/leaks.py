@@ -90,7 +90,7 @@ class _Inspection:
         if not np.array_equal(separator.classes, self._separator.classes):
             return own
         then = _separation(separator, earlier.columns[name].take(rows))
-        return np.maximum(own, then.least_accuracy * (then.accuracy >= _GIVES_AWAY))
+        return np.where(then.accuracy >= _GIVES_AWAY, np.maximum(own, then.least_accuracy), own)
 
     def _mean(self, by_class: Array) -> float:
         return float(np.average(by_class, weights=self._separator.shares))

@@ -79,7 +79,7 @@ def _answer(review: Review, earlier: Earlier, counts: dict[KeyKind, int]) -> Ans
             return False
         return kind == "row" or len(np.unique(earlier.keys[kind][1])) >= _FEW_KEYS
 
-    kinds: list[KeyKind] = [kind for kind in ("id", "row", "group") if counts.get(kind)]  # type: ignore[misc,call-overload]
+    kinds: list[KeyKind] = [kind for kind in ("id", "row", "group") if counts.get(kind)]
     kind = next(filter(matters, kinds), kinds[0])
     column, one = {"id": dataset.id, "group": dataset.group}.get(kind), counts[kind] == 1
     place = earlier_name(earlier, words)
