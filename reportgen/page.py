@@ -1,18 +1,27 @@
 """The report's page: the sections that apply, in the shell."""
 
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+
 from .pipeline import Evaluation
 from .render.environment import environment
 from .render.painting import Painter, paint_all
 from .render.view import View
 from .results import pack
-from .sections import SECTIONS
+from .sections import SECTIONS, Section
 from .tabular import recipe
 
 
-def import_views() -> None:
-    """For a process with time to spare before the results come."""
-    for section in SECTIONS:
-        section.view_module()
+def prepare() -> Iterator[object]:
+    """Steps that get ahead with imports and templates, for a process that is waiting for the results."""
+    yield import_module(".render.painter", __package__)
+    yield from (section.view_module() for section in SECTIONS)
+    yield from _templates(SECTIONS)
+
+
+def _templates(sections: Iterable[Section]) -> Iterator[object]:
+    names = ("page", "macros", *(f"sections/{section.anchor}" for section in sections))
+    return (environment().get_template(f"{name}.html") for name in names)
 
 
 class Page:
@@ -24,8 +33,7 @@ class Page:
 
     def compile(self) -> None:
         """Get ahead with the templates while other processes paint."""
-        for name in ("page", "macros", *(f"sections/{section.anchor}" for section in self.sections)):
-            environment().get_template(f"{name}.html")
+        list(_templates(self.sections))
 
     def html(self, paint: Painter = paint_all) -> str:
         images = paint([(chart, None) for chart in self.charts])

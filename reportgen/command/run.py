@@ -41,11 +41,6 @@ def run(configs: Sequence[Path], wanted: dict[str, str | None], options: Options
     runner, waiting, worst = _Runner(options, len(outputs) > 1, set(outputs)), list(outputs), DONE
     while waiting:  # a config that takes the child down leaves the rest to a new one
         with Child(_evaluate_each, waiting, options) as evaluator:
-            from reportgen.page import import_views
-            from reportgen.render import painter  # noqa: F401  (the slowest imports, while the child works)
-
-            import_views()
-
             while waiting and not evaluator.lost:
                 config = waiting.pop(0)
                 worst = max(worst, runner.finish(evaluator, config, outputs[config]))
@@ -104,10 +99,15 @@ class _Runner:
         return evaluation
 
     def _next(self, evaluator: Child, display: "ProgressDisplay") -> Evaluation:
+        from reportgen.page import prepare
+
         step: tuple[str, float | None] = ("Starting", None)
+        chores = prepare()
         while True:
             if not evaluator.ready(0):  # a step with another waiting behind it is over
                 display.show(*step)
+                if next(chores, None):
+                    continue
             if evaluator.ready(0.1):
                 message = evaluator.receive()
                 if isinstance(message, Evaluation):

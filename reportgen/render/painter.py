@@ -1,27 +1,30 @@
 """A `Chart` as an image.
 
-Artists go straight onto the figure, in the pixels that `Chart.place` gives: the page needs those same
+Artists go straight onto the image, in the pixels that `Chart.place` gives: the page needs those same
 positions for the explorer, and building an Axes with its ticks would double the time to draw.
 """
 
 import io
 import threading
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import matplotlib
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
-from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from . import label_layout
 from .chart import BOTTOM, DASHES, FAINT, GREY, INK, RIGHT, TOP, WIDTH, Chart, Field, Series
 from .lettering import BUNDLED
+from .painting import Job
 from .sheet import LABEL, SWATCH, TICK, Sheet, on_page, standing_alone
 from .ticks import ticks
 
@@ -34,20 +37,25 @@ _STYLE |= {"svg.hashsalt": "reportgen"}  # or its ids would be random
 _drawing = threading.Lock()  # matplotlib's settings are global while they are ours
 
 
-def paint(chart: Chart, heading: str | None = None, file_type: str = "png") -> bytes:
-    """With a `heading`, the image stands alone: it has a title and a legend, which the page sets in HTML."""
+def paint(jobs: Sequence[Job]) -> list[bytes]:
     with _drawing, matplotlib.rc_context(_STYLE):
-        sheet = on_page(chart) if heading is None else standing_alone(chart, heading)
-        canvas = _Canvas(sheet, _SCALE if file_type == "png" else 1)
-        canvas.draw()
-        return canvas.png() if file_type == "png" else canvas.vector(file_type)
+        return [_image(*job) for job in jobs]
+
+
+def _image(chart: Chart, heading: str | None, file_type: str = "png") -> bytes:
+    """With a `heading`, the image stands alone: it has a title and a legend, which the page sets in HTML."""
+    sheet = on_page(chart) if heading is None else standing_alone(chart, heading)
+    canvas = _Canvas(sheet, _SCALE if file_type == "png" else 1)
+    canvas.draw()
+    return canvas.png() if file_type == "png" else canvas.vector(file_type)
 
 
 class _Canvas:
     def __init__(self, sheet: Sheet, scale: int) -> None:
         self.sheet, self.chart = sheet, sheet.chart
         chart, height = sheet.chart, sheet.below + sheet.chart.height + sheet.above
-        self.figure = Figure((WIDTH / 72, height / 72), dpi=72 * scale, facecolor="white")
+        self.size, self.dpi = (WIDTH * scale, int(height * scale)), 72 * scale
+        self.artists: list[Artist] = []
         self.pixels = Affine2D().translate(0, sheet.below).scale(scale)
         self.frame = (chart.left, BOTTOM, WIDTH - RIGHT, chart.height - TOP)
         self.clip = Bbox.from_extents(*self.frame).transformed(self.pixels)
@@ -65,10 +73,17 @@ class _Canvas:
         self._marks(lines)
         self._surroundings()
 
+    def get_figure(self, root: bool | None = None) -> Self:
+        """Artists ask a figure only for its dpi, and importing the real one takes a fifth of a small run."""
+        return self
+
     def png(self) -> bytes:
-        canvas = FigureCanvasAgg(self.figure)
-        canvas.draw()  # type: ignore[no-untyped-call]
-        pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+        renderer = RendererAgg(*self.size, self.dpi)  # type: ignore[no-untyped-call]
+        pixels = np.asarray(renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+        pixels.fill(255)
+        for artist in sorted(self.artists, key=Artist.get_zorder):
+            artist.set_figure(self)  # type: ignore[arg-type]
+            artist.draw(renderer)
         image = Image.fromarray(pixels).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE)
         # The background's bucket has averaged in its neighbours; on a white page it must be white.
         palette = np.reshape(image.getpalette() or [], (-1, 3))
@@ -79,10 +94,15 @@ class _Canvas:
         return file.getvalue()
 
     def vector(self, file_type: str) -> bytes:
+        from matplotlib.figure import Figure
+
+        figure = Figure((self.size[0] / self.dpi, self.size[1] / self.dpi), self.dpi, facecolor="white")
+        for artist in self.artists:
+            figure.add_artist(artist)
         file = io.BytesIO()
         # Publishers ask for TrueType (42), but a borrowed font may be of a kind that only Type 3 can hold.
         with matplotlib.rc_context({"pdf.fonttype": 3 if self.sheet.lettering.borrowed else 42}):
-            self.figure.savefig(file, format=file_type, dpi=_VECTOR_DPI, metadata=_UNDATED[file_type])
+            figure.savefig(file, format=file_type, dpi=_VECTOR_DPI, metadata=_UNDATED[file_type])
         return file.getvalue()
 
     def _surroundings(self) -> None:
@@ -126,7 +146,8 @@ class _Canvas:
             area = Polygon(
                 outline, transform=self.pixels, facecolor=series.colour, alpha=series.fill, linewidth=0
             )
-            self.figure.add_artist(area).set_clip_box(clip)
+            area.set_clip_box(clip)
+            self.artists.append(area)
         style = "none" if series.dashes is None else (0, series.dashes) if series.dashes else "-"
         marker = {
             "marker": series.marker,
@@ -151,7 +172,7 @@ class _Canvas:
         norm = Normalize(*(field.span or (-0.5, len(field.colours) - 0.5)))
         image = BboxImage(box, cmap=colours, norm=norm, interpolation="nearest", origin="lower", zorder=-1)
         image.set_data(field.values)
-        self.figure.add_artist(image)
+        self.artists.append(image)
         for number, level in enumerate(field.levels):
             from contourpy import contour_generator
 
@@ -208,10 +229,10 @@ class _Canvas:
         line = Line2D(
             x, y, color=colour, linewidth=width, transform=self.pixels, solid_capstyle="butt", **style
         )
-        self.figure.add_artist(line)
+        self.artists.append(line)
         return line
 
     def _text(self, x: float, y: float, text: str, align: str = "center", **style: Any) -> None:
         style = {"size": LABEL, "color": INK, "rotation_mode": "anchor", "va": "center_baseline", **style}
         family = list(self.sheet.lettering.families)
-        self.figure.text(x, y, text, transform=self.pixels, ha=align, family=family, **style)
+        self.artists.append(Text(x, y, text, transform=self.pixels, ha=align, family=family, **style))

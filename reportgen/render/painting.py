@@ -12,4 +12,4 @@ Painter = Callable[[Sequence[Job]], list[bytes]]
 def paint_all(jobs: Sequence[Job]) -> list[bytes]:
     from .painter import paint
 
-    return [paint(*job) for job in jobs]
+    return paint(jobs)

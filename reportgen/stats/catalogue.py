@@ -157,7 +157,8 @@ _METRICS = [
     Metric("hamming_loss", "Hamming loss", "overall", "How many of the single yes-or-no answers are wrong?",
            c.hamming_loss, written_for_more="({FP} + {FN}) / ({N} × {labels})", proper_noun=True,
            tasks=("multilabel",), better="lower", percent=True, tables=_DECISION, priority=7),
-    Metric("f1_samples", "F1 per row", "rows", "How well do one {row}’s predicted labels match its true ones?",
+    Metric("f1_samples", "F1 per row", "rows", ("How well do one {row}’s predicted labels match its "
+"true ones?"),
            written_for_more="mean of each one’s own F1", tasks=("multilabel",),
            undefined="no row has a true or a predicted label", tables=In.METRICS),
     _auc("roc_auc", "ROC AUC", "How often does a random {pos} {row} {outscore} a random {neg} {row}?",

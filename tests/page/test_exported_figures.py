@@ -5,6 +5,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import matplotlib
+import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -12,6 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 from reportgen.command import figure_files
@@ -67,14 +70,14 @@ def installed_font(tmp_path, monkeypatch):
 
 def test_an_installed_font_draws_names_for_a_paper_but_never_for_the_page(request):
     chart = dot_plot(["合格", "审查 b"], "合格")
-    on_the_page = painter.paint(chart)
+    on_the_page = painter.paint([(chart, None)])
     request.getfixturevalue("installed_font")
     sheet = standing_alone(chart, "审查 · 2,400 rows · positive: 审")
     assert sheet.chart.y.names == ["合格", "(no. 2) b"]
     assert lines(sheet)[:2] == ["合格", "… · 2,400 rows · positive: …"]
     for file_type in ("png", "svg", "pdf"):
-        assert painter.paint(chart, "合格", file_type)
-    assert painter.paint(chart) == on_the_page
+        assert painter.paint([(chart, "合格", file_type)])[0]
+    assert painter.paint([(chart, None)]) == on_the_page
 
 
 @pytest.mark.parametrize("words", [3, 10, 11, 12, 13, 500])
@@ -109,9 +112,10 @@ def test_every_text_lies_within_the_figure_and_covers_no_other(kind, words):
     with matplotlib.rc_context(painter._STYLE):
         canvas = painter._Canvas(standing_alone(kind(names), " ".join(names)), 2)
         canvas.draw()
-        renderer = FigureCanvasAgg(canvas.figure).get_renderer()
-        boxes = {text: text.get_window_extent(renderer) for text in canvas.figure.texts if text.get_text()}
-    assert all(canvas.figure.bbox.count_contains(box.corners()) == 4 for box in boxes.values())
+        figure = Figure(np.divide(canvas.size, canvas.dpi), canvas.dpi)
+        texts = [figure.add_artist(a) for a in canvas.artists if isinstance(a, Text) and a.get_text()]
+        boxes = {text: text.get_window_extent(FigureCanvasAgg(figure).get_renderer()) for text in texts}
+    assert all(figure.bbox.count_contains(box.corners()) == 4 for box in boxes.values())
     level = [box.padded(-2) for text, box in boxes.items() if text.get_rotation() != 45]
     assert not any(a.overlaps(b) for a, b in combinations(level, 2))
 
@@ -119,7 +123,7 @@ def test_every_text_lies_within_the_figure_and_covers_no_other(kind, words):
 @pytest.mark.parametrize("file_type", ["png", "svg", "pdf"])
 def test_a_sealed_figure_is_a_valid_file_that_is_known_again(tmp_path, file_type):
     name = f"matrix.{file_type}"
-    content = figure_files.sealed(name, painter.paint(matrix(["<b> --", "</svg>"]), "Title", file_type))
+    content = figure_files.sealed(name, *painter.paint([(matrix(["<b> --", "</svg>"]), "Title", file_type)]))
     if file_type == "png":
         Image.open(io.BytesIO(content)).verify()
     elif file_type == "svg":

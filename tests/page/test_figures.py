@@ -21,7 +21,7 @@ def pixel(image, figure, x, y):
 
 
 def painted(figure):
-    return Image.open(io.BytesIO(painter.paint(figure))).convert("RGB")
+    return Image.open(io.BytesIO(*painter.paint([(figure, None)]))).convert("RGB")
 
 
 @given(st.sampled_from([(68, 52), (68, 324), (434, 324), (250, 200)]), st.integers(1, 10), st.floats(0, 4))

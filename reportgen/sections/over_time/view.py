@@ -85,7 +85,8 @@ def _flags(view: View, model: FollowedModel) -> dict[str, dict[str, str]]:
 
 def _notes(view: View, time: Timeline) -> list[str]:
     notes = [
-        f"Periods go by the column {w.named(time['column'])}, and all are measured at the same operating point."
+        f"Periods go by the column {w.named(time['column'])}, and all are measured at the same "
+        "operating point."
     ]
     if time["withheld"]:
         notes.append(
