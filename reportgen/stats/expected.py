@@ -65,8 +65,10 @@ def _overall(linear: Linear, stated: float, mass: Array, squares: Array, design:
         variance, critical, degrees = Uncertainty.of(linear, design)
         groups = 1 if math.isnan(critical) else degrees + 1
         size = np.fmin(size, grouped_size(observed, variance * stated**2, design.effective_size))
-    rates = rates._replace(size=size.reshape(1), groups=np.array([groups]))
-    low, high = (end.item() / stated for end in rates.interval(design.level))
+    own = rates._replace(size=size.reshape(1), groups=np.array([groups]))
+    low, high = (end.item() / stated for end in own.interval(design.level))
+    # Far out in a test's tail, a variance that rests on a few heavy rows cannot be trusted.
+    rates = own if design.weight is None else own._replace(size=np.fmin(own.size, rates.size))
     method = method_name("Wilson on the effective size", design)
     low, high = np.minimum(low, linear.value), np.maximum(high, linear.value)
     return Overall(rates, with_interval(linear, low, high, method, one_row_variance=(one_row / stated) ** 2))

@@ -9,6 +9,7 @@ from .design import Design
 from .intervals import ONE_GROUP, Estimate, group_critical, method_name, wilson
 from .tally import Tally
 
+_UNSEEN_WEIGHT = 2  # how many times too light an outcome's rows may look by chance
 _COARSEST_STEP = 0.1  # probabilities further apart than this were not merely rounded
 
 
@@ -25,13 +26,16 @@ class Rates(NamedTuple):
         """For independent rows, from the mass (2, cells) of either outcome and, with weights, its squares.
 
         Weights may depend on the outcome, and a cell may lack its heavy rows by chance. So each outcome's
-        typical weight in a cell is steadied by one row of that outcome's typical weight overall.
+        typical weight in a cell is steadied by one row of that outcome's typical weight overall, and is
+        then raised towards that of all rows.
         """
         total = mass.sum(axis=0)
         observed, size = ratio(mass[1], total), total
         if squares is not None:
             usual = typical_weights(mass.sum(axis=1), squares.sum(axis=1))[:, None]
-            negative, positive = (squares + usual**2) / (mass + usual)
+            own = (squares + usual**2) / (mass + usual)
+            pooled = np.fmax(ratio(squares.sum(axis=0), total), squares.sum() / mass.sum())
+            negative, positive = np.clip(pooled, own, _UNSEEN_WEIGHT * own)
             size = total / np.fmax(*(rate * negative + (1 - rate) * positive for rate in (observed, stated)))
         return cls(stated, observed, size, np.full(len(total), np.inf))
 
