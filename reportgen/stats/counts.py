@@ -55,13 +55,18 @@ def total(terms: Array) -> Array:
 
     A total must therefore not be summed over classes again.
     """
-    summed = np.asarray(terms.real.sum(axis=-1, keepdims=True))
-    return summed + 1j * terms.imag if np.iscomplexobj(terms) else summed
+    summed: Array = np.add.reduce(terms.real, axis=-1, keepdims=True)
+    if terms.dtype.kind != "c":
+        return summed
+    stepped = terms.copy()
+    stepped.real = summed
+    return stepped
 
 
+@np.errstate(all="ignore")
 def share(part: Array, whole: Array) -> Array:
     """`ratio` for counts that may carry an imaginary step."""
-    return ratio(part, whole * (whole.real != 0))
+    return np.asarray(part / np.where(whole.real == 0, np.nan, whole))
 
 
 # One class against the rest

@@ -156,7 +156,11 @@ class Design:
     def clustering(self, influence: Array) -> Clustering:
         assert self.group is not None
         terms = self.weighted(influence)
-        signed, absolute = (sums(self.group, self.groups, values) for values in (terms, np.abs(terms)))
+        # Each group's gains lie beside its losses, so that one scattered pass gives both of its sums.
+        index = np.left_shift(self.group, 1, dtype=np.intp)
+        index += terms < 0
+        gains, losses = np.bincount(index, terms, 2 * self.groups).reshape(-1, 2).T
+        signed, absolute = gains + losses, gains - losses
         return Clustering.of(inner(signed, signed), absolute.sum(), inner(absolute, absolute))
 
 

@@ -11,6 +11,7 @@ from .intervals import Linear
 from .tally import Block, Tally
 
 _THINNED = 4096
+_TOLERANCE = 1e-4  # of Newton's last step, after which the error is about its square
 
 LogOdds = Callable[[Array], Array]
 
@@ -30,7 +31,7 @@ def recalibrations(tally: Tally, log_odds: LogOdds) -> dict[str, Linear]:
     starts = {"calibration_slope": _Fit(base, 0, True)} if _overlap(tally, log_odds) else {}
     starts["calibration_intercept"] = _Fit(base - float(np.average(x, weights=mass.sum(axis=0))), 1, False)
     thinned = partial(_moments, x, mass, None)
-    fits = {name: _newton(thinned, fit, thinned(fit), 1e-10) for name, fit in starts.items()}
+    rough = {name: _newton(thinned, fit, thinned(fit)) for name, fit in starts.items()}
 
     def whole(*fits: _Fit) -> Array:
         def of_block(block: Block) -> list[Array]:
@@ -45,15 +46,10 @@ def recalibrations(tally: Tally, log_odds: LogOdds) -> dict[str, Linear]:
 
         return tally.sum(of_block)
 
-    near = [(fits[name] or (fit,))[0] for name, fit in starts.items()]
-    found = {}
-    for name, fit, moments in zip(starts, near, whole(*near)):
-        # The error that is left after a step is about its square.
-        if (fits[name] or len(tally) > _THINNED) and (
-            best := _newton(lambda fit: whole(fit)[0], fit, moments, 1e-4)
-        ):
-            found[name] = _linear(tally, log_odds, *best)
-    return found
+    near = {name: found[0] if (found := rough[name]) else fit for name, fit in starts.items()}
+    moments = whole(*near.values())
+    best = {name: _newton(lambda fit: whole(fit)[0], near[name], own) for name, own in zip(near, moments)}
+    return {name: _linear(tally, log_odds, *found) for name, found in best.items() if found}
 
 
 def _overlap(tally: Tally, log_odds: LogOdds) -> bool:
@@ -108,26 +104,22 @@ def _inverse_information(moments: Array, fit: _Fit) -> tuple[float, float, float
     )
 
 
-def _newton(
-    moments_at: Callable[[_Fit], Array], fit: _Fit, moments: Array, tolerance: float
-) -> tuple[_Fit, Array] | None:
+def _newton(moments_at: Callable[[_Fit], Array], fit: _Fit, moments: Array) -> tuple[_Fit, Array] | None:
     """The maximum, from a fit and its moments, with the moments one short step before it."""
     for _ in range(200):
         if (inverse := _inverse_information(moments, fit)) is None:
             return None
-        gradient = moments[:2].tolist()
-        step = np.array([inverse[k] * gradient[0] + inverse[k + 1] * gradient[1] for k in (0, 1)])
-        length, size = float(np.abs(step).max()), max(abs(fit.intercept), abs(fit.slope))
-        if length < tolerance * max(1, size):
-            return _moved(fit, step), moments
-        step /= max(1, length / (2 + size))
-        while (moments := moments_at(_moved(fit, step)))[:2] @ step < -(step @ gradient) / 2:
-            if np.abs(step).max() <= tolerance:
+        by_intercept, by_slope = moments[:2].tolist()
+        up, tilt = (inverse[k] * by_intercept + inverse[k + 1] * by_slope for k in (0, 1))
+        length, size = max(abs(up), abs(tilt)), max(abs(fit.intercept), abs(fit.slope))
+        if length < _TOLERANCE * max(1, size):
+            return _Fit(fit.intercept + up, fit.slope + tilt, fit.fits_slope), moments
+        share, climb = min(1, (2 + size) / length), up * by_intercept + tilt * by_slope
+        while True:
+            moved = _Fit(fit.intercept + share * up, fit.slope + share * tilt, fit.fits_slope)
+            moments = moments_at(moved)
+            if not up * moments[0] + tilt * moments[1] < -climb / 2 or share * length <= _TOLERANCE:
                 break
-            step /= 2  # it overshot the maximum
-        fit = _moved(fit, step)
+            share /= 2  # it overshot the maximum
+        fit = moved
     return None
-
-
-def _moved(fit: _Fit, step: Array) -> _Fit:
-    return _Fit(fit.intercept + float(step[0]), fit.slope + float(step[1]), fit.fits_slope)
