@@ -11,7 +11,7 @@ from .catalogue import METRICS
 from .design import Design
 from .distributions import binomial_p
 from .intervals import Estimate, Estimates, Linear, loss_interval, wald_interval
-from .rates import Rates
+from .rates import COARSEST_STEP, Rates
 from .recalibration import recalibrations
 from .scales import EPSILON, Scale, clipped
 from .tally import Block, Tally
@@ -19,7 +19,6 @@ from .tally import Block, Tally
 BINS = 10
 _BIN_ROWS = 30  # the fewest in a bin that is split off
 _NEAR_END = 50  # distinct scores, from which the rounding step is read
-_COARSEST_STEP = 0.1  # scores further apart than this, such as plain 0 and 1, were not merely rounded
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
 _CONFIDENT_MISTAKE = 0.05  # what the truth is given in the mistake that a loss's interval allows for
 
@@ -89,7 +88,7 @@ def rounding_steps(tally: Tally, scale: Scale) -> Array:
     steps = []
     for scores, end in ((tally.scores[:_NEAR_END], 0), (tally.scores[-_NEAR_END:], 1)):
         gaps = np.diff(np.union1d(scale.probability(scores), end))
-        steps.append(float(f"{gaps.min(initial=_COARSEST_STEP):.3g}"))
+        steps.append(float(f"{gaps.min(initial=COARSEST_STEP):.3g}"))
     return np.maximum(steps, 4 * EPSILON)
 
 

@@ -10,7 +10,7 @@ from .intervals import ONE_GROUP, Estimate, group_critical, method_name, wilson
 from .tally import Tally
 
 _UNSEEN_WEIGHT = 2  # how many times too light an outcome's rows may look by chance
-_COARSEST_STEP = 0.1  # probabilities further apart than this were not merely rounded
+COARSEST_STEP = 0.1  # probabilities further apart than this were not merely rounded
 
 
 class Rates(NamedTuple):
@@ -137,7 +137,7 @@ def rounding_slack(probabilities: Array) -> float:
     if not (probabilities.min() == 0 or probabilities.max() == 1):
         return 0.0
     steps = [
-        distances.min(where=distances > 0, initial=_COARSEST_STEP)
+        distances.min(where=distances > 0, initial=COARSEST_STEP)
         for distances in (probabilities, 1 - probabilities)
         if distances.min() == 0
     ]

@@ -34,17 +34,7 @@ def recalibrations(tally: Tally, log_odds: LogOdds) -> dict[str, Linear]:
     rough = {name: _newton(thinned, fit, thinned(fit)) for name, fit in starts.items()}
 
     def whole(*fits: _Fit) -> Array:
-        def of_block(block: Block) -> list[Array]:
-            x, squares = (
-                log_odds(block.scores),
-                block.mass if tally.squares is None else tally.squares[:, block.span],
-            )
-            return [
-                _moments(x, block.mass, None if fit.fits_slope and tally.design.simple else squares, fit)
-                for fit in fits
-            ]
-
-        return tally.sum(of_block)
+        return tally.sum(partial(_block_moments, tally, log_odds, fits))
 
     near = {name: found[0] if (found := rough[name]) else fit for name, fit in starts.items()}
     moments = whole(*near.values())
@@ -73,6 +63,13 @@ def _linear(tally: Tally, log_odds: LogOdds, fit: _Fit, moments: Array) -> Linea
     value, modelled = (fit.slope, b) if fit.fits_slope else (fit.intercept, a)
     sandwich = float(inner(moments[5:], np.array([a * a, 2 * a * b, b * b])))
     return Linear(value, max(sandwich, modelled * typical_row), lambda: tally.of_rows(influence))
+
+
+def _block_moments(tally: Tally, log_odds: LogOdds, fits: tuple[_Fit, ...], block: Block) -> list[Array]:
+    """For a slope on plain rows the model's own variance holds, so that needs no sandwich."""
+    x, simple = log_odds(block.scores), tally.design.simple
+    squares = block.mass if tally.squares is None else tally.squares[:, block.span]
+    return [_moments(x, block.mass, None if fit.fits_slope and simple else squares, fit) for fit in fits]
 
 
 def _moments(x: Array, mass: Array, squares: Array | None, fit: _Fit) -> Array:

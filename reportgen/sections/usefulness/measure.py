@@ -54,7 +54,10 @@ def _saving(review: Review, worth: Worth) -> Saving:
     value, low, high = (
         None if end is None else 0.0 - total * end for end in (gap["difference"], gap["high"], gap["low"])
     )
-    return Saving(saved={"value": value, "low": low, "high": high, "method": gap["method"]})
+    found = Saving(saved={"value": value, "low": low, "high": high, "method": gap["method"]})
+    if "reason" in gap:
+        found["saved"]["reason"] = gap["reason"]
+    return found
 
 
 def _costlier(review: Review, worth: Worth | None) -> Answer[Worth | None]:
