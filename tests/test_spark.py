@@ -25,6 +25,7 @@ def spark():
     os.environ["PYSPARK_PYTHON"] = sys.executable
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     builder = pyspark.sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+    builder = builder.config("spark.sql.session.timeZone", "UTC")
     session = builder.config("spark.sql.shuffle.partitions", "2").getOrCreate()
     yield session
     session.stop()
@@ -123,6 +124,140 @@ def test_labels_of_many_classes_and_counted_rows_give_the_same_results(both):
     assert report.to_dict()["data"]["binning"] is None
 
 
+def leaves(tree, path=()):
+    if isinstance(tree, dict | list):
+        pairs = tree.items() if isinstance(tree, dict) else enumerate(tree)
+        return {at: leaf for key, inner in pairs for at, leaf in leaves(inner, (*path, key)).items()}
+    return {path: tree}
+
+
+def assert_same(report, exact):
+    counted = report.to_dict()
+    ours, theirs = (leaves({k: r[k] for k in exact.keys() - {"provenance", "data"}}) for r in (counted, exact))
+    apart = [at for at in ours | theirs if ours.get(at) != pytest.approx(theirs.get(at), rel=1e-6, abs=1e-9)]
+    assert not {at: (ours.get(at), theirs.get(at)) for at in apart}
+
+
+def dated(rows=3000):
+    """Each score has a bin to itself. The holdout is the last 60 days of 400."""
+    random, table = np.random.default_rng(3), scored(rows)
+    table["s"] = table.s.round(2).clip(0.01, 0.99).fillna(0.5)
+    seconds = pd.to_timedelta(random.integers(400 * 86400, size=rows), unit="s")
+    table["when"] = (pd.Timestamp("2025-12-20") + seconds).astype("datetime64[us]")
+    table["part"] = np.where(seconds.days < 340, "dev", "test")
+    table.loc[:20, "when"] = pd.NaT
+    return table
+
+
+@pytest.mark.parametrize(
+    ("convert", "time"),
+    [
+        (lambda when: when, {}),
+        (lambda when: when.dt.tz_localize("UTC"), {"every": "week"}),
+        (lambda when: when.dt.date, {"every": "quarter"}),
+        (lambda when: when.dt.strftime("%d/%m/%Y %H:%M").fillna("NA"), {}),
+        (lambda when: when.dt.strftime("%Y-%m-%dT%H:%M:%S-11:00"), {}),
+        (lambda when: when.dt.strftime("%Hh %d.%m.%Y"), {"format": "%Hh %d.%m.%Y"}),
+        (lambda when: (when - pd.Timestamp(0)).dt.total_seconds(), {"format": "%s"}),
+        (lambda when: when.dt.year * 100 + when.dt.month, {}),
+    ],
+    ids=["timestamp", "zoned", "date", "day first", "offset", "format", "unix", "months"],
+)
+def test_periods_are_those_of_the_rows_in_memory(both, convert, time):
+    config = {
+        "dataset": {"target": "y", "time": {"column": "when", **time}},
+        "model": {"score": "s"},
+        "gates": [{"metric": "recall", "min": 0.6, "period": period} for period in ("last", "*")],
+    }
+    report, exact = both(dated().assign(when=lambda table: convert(table.when)), config)
+    assert len(exact["models"][0]["periods"]) > 4
+    assert_same(report, exact)
+
+
+def test_a_reference_fairness_and_decisions_are_those_of_the_rows_in_memory(both):
+    table = dated(6000)
+    table.loc[21:30, ["y", "part", "when"]] = [-100, "test", pd.Timestamp("2030-01-01")]
+    config = {
+        "dataset": {"target": "y", "time": "when", "ignore": [-100], "unit": "loan"},
+        "model": {"score": "s"},
+        "split": {"column": "part", "test": "test"},
+        "reference": {"value": "dev", "name": "development"},
+        "fairness": [
+            {"column": "shop.region", "favourable": 0, "against": "south"},
+            {"column": "age", "bins": [40], "favourable": 0},
+        ],
+        "thresholds": [{"maximize": "f1"}, {"top": 100}, 0.5],
+        "costs": {"matrix": {0: {1: 2}, 1: {0: 7, 1: 1}}},
+        "prevalence": [0.01],
+        "bands": 4,
+        "accept": {"accuracy": 0.85},
+        "headline": ["f1", "roc_auc"],
+        "gates": [
+            {"metric": "precision", "min": 0.5, "prevalence": 0.01},
+            {"metric": "roc_auc", "min": -0.1, "versus": "reference"},
+        ],
+    }
+    report, exact = both(table, config)
+    assert exact["time"]["every"] == "week"
+    assert {"reference", "at_prevalence", "accept"} < exact["models"][0].keys()
+    assert_same(report, exact)
+
+
+def test_grades_invalid_answers_and_a_previous_report_are_those_of_the_rows_in_memory(both, tmp_path):
+    random = np.random.default_rng(4)
+    table = pd.DataFrame({"y": random.integers(3, size=900), "id": range(900)})
+    table["p"] = random.choice(np.array(["low", "mid", "high", "no idea", None]), len(table))
+    config = {
+        "dataset": {"target": "y", "ordered": True, "tags": False, "id": "id"},
+        "model": {"prediction": "p", "invalid": "wrong", "labels": {"low": 0, "mid": 1, "high": 2}},
+        "costs": {"matrix": {2: {0: 9}}, "default": 2},
+    }
+    previous = reportgen.evaluate(config, table[:500]).save(tmp_path / "previous.json")
+    report, exact = both(table, config | {"previous": str(previous)})
+    assert {"invalid_rate", "kappa_quadratic"} < exact["models"][0]["previous"]["differences"].keys()
+    assert_same(report, exact)
+
+
+@pytest.mark.parametrize(
+    ("model", "convert", "edges"),
+    [
+        ({}, lambda s: (0.3 + s / 100).astype("float32"), [0.302, 0.305]),
+        ({"scale": "logit"}, lambda s: s / 100, [0.5005, 0.501]),
+        ({"scale": "raw", "direction": "lower"}, lambda s: np.where(s == 1, -1e5, 700 - 100 * s), [650, 670]),
+    ],
+)
+def test_budgets_and_band_edges_are_exact_in_crowded_bins(both, model, convert, edges):
+    table = scored().dropna(subset="s").assign(s=lambda table: convert(table.s))
+    config = {
+        "dataset": {"target": "y"},
+        "model": {"score": "s", **model},
+        "thresholds": [{"top": 500}, {"top": 7777}, {"top": 10**6}, edges[0]],
+        "bands": edges,
+    }
+    report, exact = both(table, config)
+    ours, theirs = report.to_dict()["models"][0], exact["models"][0]
+    assert np.sum(ours["confusion"], axis=0)[1] == 500
+    for key, fields in (("thresholds", ["confusion"]), ("bands", ["edges", "rows", "events"])):
+        for field in fields:
+            assert [entry[field] for entry in ours[key]] == [entry[field] for entry in theirs[key]]
+
+
+def test_cuts_that_the_rows_choose_fall_between_bins(both):
+    table = scored().dropna(subset="s")
+    config = {"dataset": {"target": "y"}, "model": {"score": "s"}, "accept": {"accuracy": 0.85}}
+    report, exact = both(table, config)
+    counted = report.to_dict()
+    ours, width = counted["models"][0], counted["data"]["binning"]["width"]
+    for band in ours["bands"]:
+        low, high = band["edges"]
+        inside = table[(table.s >= (low or 0)) & (table.s < (high or 2))]
+        assert (band["rows"], band["events"]) == (len(inside), inside.y.sum())
+    confidence, cut = np.maximum(table.s, 1 - table.s), ours["accept"]["threshold"]
+    coverage = ours["accept"]["metrics"]["coverage"]["value"]
+    assert np.mean(confidence >= cut + width) <= coverage <= np.mean(confidence >= cut - width)
+    assert coverage == pytest.approx(exact["models"][0]["accept"]["metrics"]["coverage"]["value"], abs=0.005)
+
+
 @pytest.mark.parametrize(("positive", "confusion"), [(1, [[1, 1], [0, 2]]), (0, [[2, 0], [1, 1]])])
 def test_spark_ml_probability_vectors(spark, positive, confusion):
     from pyspark.ml.linalg import Vectors
@@ -140,6 +275,20 @@ def test_spark_ml_probability_vectors(spark, positive, confusion):
     [
         ({"dataset": {"target": "y", "weight": "s"}}, "weight is not available"),
         ({"examples": 3}, "examples is not available"),
+        ({"inspect": ["big"]}, "inspect is not available"),
+        ({"reference": "earlier.csv"}, "path is not available"),
+        ({"costs": {"false_positive": 1, "false_negative": {"column": "big"}}}, "column is not available"),
+        ({"dataset": {"target": "y", "time": "s"}, "thresholds": {"top": 1, "per": "day"}}, "per is not"),
+        ({"dataset": {"target": "y", "tags": "|"}}, "multilabel target is not available"),
+        (
+            {
+                "dataset": {"target": "y", "id": "s"},
+                "split": {"column": "big", "test": 1},
+                "reference": {"value": 0},
+            },
+            "ids",
+        ),
+        ({"dataset": {"target": "y", "time": "s"}}, "column 's': '0.5' is not a date"),
         ({"model": {"estimator": "svm"}}, "estimator is not available"),
         ({"model": {"score": "endless", "scale": "logit"}}, "infinite"),
         ({"model": {"score": "endless", "scale": "raw"}}, "infinite"),

@@ -8,90 +8,98 @@ import pyarrow as pa
 from pyspark.sql import functions as sql
 from pyspark.sql import types
 
-from reportgen.config import Config, Model, Rule
-from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.predictions import Predictions
+from reportgen.config import Config, Model, Rule, Time
+from reportgen.errors import ReportgenError, listed
+from reportgen.predictions import Output, Predictions
 from reportgen.progress import announce
 from reportgen.stats.arrays import Array, sums
 from reportgen.stats.scales import Scale
 
 from .loading import load_predictions
+from .spark_frame import Frame, fetch
 from .spark_keys import refuse_unsupported
-from .tables.table import Table
+from .spark_periods import periods_of
 
-_CELLS = 5_000_000  # counted rows that may come back from the cluster
 _PER_UNIT = 1024  # bins for each unit of log-odds
 _RAW_BINS = 16_384
 _COUNT = "rows counted by Spark"
 
 
-def load_from_spark(config: Config, frame: Any) -> Predictions:
+def load_from_spark(config: Config, data: Any) -> Predictions:
     refuse_unsupported(config)
-    grouping = _Grouping(config, frame)
     announce("Counting on the cluster")
+    frame, time = Frame(config, data), config.dataset.time
+    if time:
+        frame, time = periods_of(config, time, frame)
+    grouping = _Grouping(config, frame, time)
+    dataset = config.dataset.model_copy(update={"count": _COUNT, "time": time, "id": None})
+    counted = config.model_copy(update={"dataset": dataset})
+    predictions, bins = _load(counted, grouping)
+    if bins is not None and (crowded := _crossed_by_budgets(grouping.budgets, predictions, bins)).size:
+        grouping.open(crowded)
+        predictions, bins = _load(counted, grouping)
+    return predictions if bins is None else replace(predictions, binning=_binning(predictions, bins))
+
+
+def _load(config: Config, grouping: "_Grouping") -> tuple[Predictions, Array | None]:
     table, bins = grouping.collect()
-    counted = config.model_copy(update={"dataset": config.dataset.model_copy(update={"count": _COUNT})})
     try:
-        predictions = load_predictions(counted, table)
+        predictions = load_predictions(config, table)
     except ReportgenError as error:
         raise ReportgenError(f"{error} (Any row number counts the rows after Spark grouped them.)") from None
-    if grouping.from_vector and sorted(predictions.classes) != ["0", "1"]:
+    from_vector = grouping.score and grouping.frame.holds_vectors(grouping.score)
+    if from_vector and sorted(predictions.classes) != ["0", "1"]:
         raise ReportgenError(
-            f"{config.where('dataset', 'target')}: a probability vector is ordered by label index, so "
-            "the target "
-            f"must hold the indices 0 and 1, not {listed(predictions.classes)}. Name the indexed column."
+            f"{config.where('dataset', 'target')}: a probability vector is ordered by label index, so the "
+            f"target must hold the indices 0 and 1, not {listed(predictions.classes)}. Name the indexed "
+            "column."
         )
-    return predictions if bins is None else replace(predictions, binning=_binning(predictions, bins))
+    return predictions, bins
 
 
 class _Grouping:
     """A column is either grouped by as it is, or cut into bins that each come back as their lowest value."""
 
-    def __init__(self, config: Config, frame: Any) -> None:
-        self.config, self.from_vector = config, False
-        self._header = Table.of_frame(pa.table([pa.nulls(0)] * len(frame.columns), names=frame.columns))
-        # Columns go by position, since Spark folds the case of names and reads their dots and backticks.
-        self.frame = frame.toDF(*(f"column{n}" for n in range(len(frame.columns))))
+    def __init__(self, config: Config, frame: Frame, time: Time | None) -> None:
+        self.config, self.frame = config, frame
+        parts = [(part, "slices") for parts in config.slices for part in parts]
+        parts += [(part, "fairness") for part in config.fairness]
         dataset, split, validation = config.dataset, config.split, config.cross_validation
         exact: list[tuple[Any, Any]] = [(dataset.target, "dataset"), (split and split.column, "split")]
-        exact += [(validation and validation.fold, "cross_validation")]
+        exact += [(validation and validation.fold, "cross_validation"), (time and time.column, "dataset")]
         exact += [(model.prediction, config.model_key(0)[0]) for model in config.all_models]
-        exact += [(part.column, "slices") for parts in config.slices for part in parts if not part.bins]
-        self.exact = list(dict.fromkeys(self._find(name, key) for name, key in exact if name))
+        exact += [(part.column, key) for part, key in parts if not part.bins]
+        self.exact = list(dict.fromkeys(self.frame.find(name, key) for name, key in exact if name))
         # By column: its values, and what they are grouped by.
         self.binned: dict[str, tuple[Any, list[Any]]] = {}
         self.score: str | None = None
         self.downward = False  # whether a low score means positive
+        self.budgets: list[int] = []
         for index, model in enumerate(config.all_models):
             if model.score:
-                self.score = self._find(model.score, *config.model_key(index), "score")
+                self.score = self.frame.find(model.score, *config.model_key(index), "score")
                 self._bin_score(self.score, model)
-        for part in (part for parts in config.slices for part in parts):
+        for part, key in parts:
             if part.bins:
-                self._cut(self._find(part.column, "slices"), part.bins)
+                self._cut(self.frame.find(part.column, key), part.bins)
 
     def collect(self) -> tuple[pa.Table, Array | None]:
         """The counted rows, and the lowest and highest score (2, bins) of each bin that holds several."""
         binned = {name: value for name, value in self.binned.items() if name not in self.exact}
         count, valid = sql.lit(1), sql.lit(True)
         if self.config.dataset.count:
-            count = self._numbers(self._find(self.config.dataset.count, "dataset", "count"))
+            count = self.frame.numbers(self.frame.find(self.config.dataset.count, "dataset", "count"))
             valid = (count >= 0) & (count % 1 == 0)
-        keys = [*map(self._labels, self.exact), *(key for _, keys in binned.values() for key in keys), valid]
+        keys = [
+            *map(self.frame.labels, self.exact),
+            *(key for _, keys in binned.values() for key in keys),
+            valid,
+        ]
         totals = [sql.min(values) for values, _ in binned.values()]
         totals += [sql.when(sql.every(valid), sql.sum(count)).otherwise(sql.min(count))]  # a wrong one shows
         totals += [sql.max(binned[self.score][0])] if self.score in binned else []
-        grouped = self.frame.groupBy(*(key.alias(f"key{n}") for n, key in enumerate(keys)))
-        table = (
-            grouped.agg(*(total.alias(f"total{n}") for n, total in enumerate(totals)))
-            .limit(_CELLS + 1)
-            .toArrow()
-        )
-        if len(table) > _CELLS:
-            raise ReportgenError(
-                f"data: its labels, scores and slices form more than {_CELLS:,} combinations, the limit for "
-                "Spark. Slice by fewer or coarser columns."
-            )
+        grouped = self.frame.rows.groupBy(*(key.alias(f"key{n}") for n, key in enumerate(keys)))
+        table = fetch(grouped.agg(*(total.alias(f"total{n}") for n, total in enumerate(totals))))
         table = table.sort_by([(name, "ascending") for name in table.column_names[: len(keys)]])
         columns = dict(zip(self.exact, table.columns)) | dict(
             zip([*binned, _COUNT], table.columns[len(keys) :])
@@ -108,12 +116,19 @@ class _Grouping:
             columns[self.score], bins = _merged(lowest, highest, score_keys)
         return pa.table(columns), bins if bins.size else None
 
+    def open(self, bins: Array) -> None:
+        """Keep each score in these bins apart."""
+        assert self.score
+        values, keys = self.binned[self.score]
+        ranked = -values.cast("double") if self.downward else values.cast("double")
+        keys += [sql.when(ranked.between(low, high), ranked) for low, high in bins.T.tolist()]
+
     def _bin_score(self, name: str, model: Model) -> None:
-        values, scale = self._numbers(name, vector=True), model.scale
-        single = isinstance(self._type(name), types.FloatType)
+        values, scale = self.frame.numbers(name, vector=True), model.scale
+        single = isinstance(self.frame.kind(name), types.FloatType)
         wide = _clipped(values.cast("double"), 1e300)
         if scale is Scale.RAW:  # even steps, and steps by ratio, so that neither outliers nor an offset hurt
-            low, high = self.frame.agg(sql.min(wide), sql.max(wide)).first()
+            low, high = self.frame.rows.agg(sql.min(wide), sql.max(wide)).first()
             keys = [sql.floor((wide - (low or 0)) / ((high or 0) - (low or 0) or 1) * _RAW_BINS)]
             keys += [sql.signum(wide), _step(sql.log(sql.abs(wide)))]
         elif scale is Scale.LOGIT:
@@ -123,6 +138,7 @@ class _Grouping:
             keys = [_step(sql.log(share) - sql.log1p(-share)), _step(share)]
         self.binned[name] = values, keys
         thresholds = model.thresholds or self.config.thresholds or [0.5] * scale.calibrated
+        self.budgets = [rule.top for rule in thresholds if isinstance(rule, Rule) and rule.top]
         dtype = np.dtype(np.float32 if single else float)
         edges = [*thresholds, *(self.config.bands if isinstance(self.config.bands, list) else [])]
         cuts = [scale.cut(edge, dtype) for edge in edges if not isinstance(edge, Rule)]
@@ -133,51 +149,11 @@ class _Grouping:
 
     def _cut(self, name: str, edges: list[float]) -> None:
         """Make sure that no bin of this column crosses one of the edges."""
-        values, keys = self.binned[name] = self.binned.get(name) or (self._numbers(name), [])
-        if isinstance(self._type(name), types.FloatType):
+        values, keys = self.binned[name] = self.binned.get(name) or (self.frame.numbers(name), [])
+        if isinstance(self.frame.kind(name), types.FloatType):
             edges = np.array(edges, np.float32).tolist()
         reached = sql.filter(sql.lit(edges).cast("array<double>"), lambda edge: values.cast("double") >= edge)
         keys.append(sql.when(values.isNotNull(), sql.size(reached)))
-
-    def _numbers(self, name: str, vector: bool = False) -> Any:
-        """A numeric column with null for NaN; of a Spark ML vector, the positive class's element."""
-        values, kind = self._values(name), self._type(name)
-        if vector and type(kind).__name__ == "VectorUDT":
-            from pyspark.ml.functions import vector_to_array
-
-            self.from_vector, elements = True, vector_to_array(values)
-            first = self.frame.where(values.isNotNull()).select(sql.size(elements)).first()
-            if first and first[0] != 2:
-                raise ReportgenError(
-                    f"data, column {quoted(name)}: its vectors have {first[0]} elements, and on Spark scores "
-                    "are for two classes. Give prediction instead of score."
-                )
-            values = elements[int(self.config.dataset.positive not in ("0", "false", "no"))]
-        elif not isinstance(kind, types.NumericType):
-            raise ReportgenError(
-                f"data, column {quoted(name)}: it holds {kind.simpleString()}. Cast it to double."
-            )
-        elif isinstance(kind, types.DecimalType):
-            values = values.cast("double")
-        return sql.when(~sql.isnan(values), values)
-
-    def _labels(self, name: str) -> Any:
-        kind = self._type(name)
-        if not isinstance(kind, types.AtomicType | types.NullType) or isinstance(kind, types.VariantType):
-            raise ReportgenError(
-                f"data, column {quoted(name)}: it holds {kind.simpleString()}, not single values. Select the "
-                "element that you mean as a column of its own."
-            )
-        return self._values(name)
-
-    def _values(self, name: str) -> Any:
-        return self.frame[self._header.header.index(name)]
-
-    def _type(self, name: str) -> Any:
-        return self.frame.schema[self._header.header.index(name)].dataType
-
-    def _find(self, name: Any, *key: Any) -> str:
-        return self._header.find(name, self.config.where(*key))
 
 
 def _merged(lowest: Array, highest: Array, keys: list[Any]) -> tuple[Array, Array]:
@@ -191,9 +167,23 @@ def _merged(lowest: Array, highest: Array, keys: list[Any]) -> tuple[Array, Arra
     return bins[0, index], bins[:, bins[1] > bins[0]]
 
 
+def _scored(predictions: Predictions) -> Output:
+    return next(model.output for model in predictions.models if model.output.scores is not None)
+
+
+def _crossed_by_budgets(budgets: list[int], predictions: Predictions, bins: Array) -> Array:
+    """The bins in which a budget runs out. Their rows would pass for ties, and all be left out."""
+    scores = _scored(predictions).scores
+    assert scores is not None
+    distinct, index = np.unique(-scores, return_inverse=True)
+    spent = np.cumsum(sums(index, len(distinct), predictions.design.count))
+    places = np.searchsorted(spent, budgets, side="right")
+    return bins[:, np.isin(bins[0], -distinct[places[places < len(distinct)]])]
+
+
 def _binning(predictions: Predictions, bins: Array) -> dict[str, float]:
     """Pairs within a bin count half towards AUC, where each should count 0 or 1."""
-    output = next(model.output for model in predictions.models if model.output.scores is not None)
+    output = _scored(predictions)
     assert output.scores is not None
     distinct, index = np.unique(output.scores, return_inverse=True)
     mass = sums(
