@@ -23,10 +23,12 @@ CUT = (P >= 0.5).astype(int)
 SURE = np.maximum(P, 1 - P)
 WORDS = np.array(["ham", "spam"])
 PETS = np.array(["cat", "dog", "fish"])
+NUMBERED = {"0": "cat", "1": "dog", "2": "fish"}
 K = np.arange(ROWS) % 3
 LOGITS = random.normal(size=(3, ROWS)) + 2 * np.eye(3)[:, K]
 SHARES = np.exp(LOGITS) / np.exp(LOGITS).sum(axis=0)
 FEATURES = {f"x{n}": random.normal(Y * (n % 2), 2) for n in range(5)}
+AGE = 20 + np.arange(ROWS) % 40
 IDS = [f"r{n}" for n in range(ROWS)]
 
 
@@ -72,11 +74,11 @@ BINARY = {
     ),
     "a prediction that is a score": ({"y": Y, "prediction": P}, {"score": "prediction"}, {}),
     "beside features": ({**FEATURES, "target": Y, "xgb_prob": P}, {"score": "xgb_prob"}, {}),
-    "beside a flag": ({"label": Y, "smoker": K % 2, "age": K + 30, "p": P}, {"score": "p"}, {}),
+    "beside a flag": ({"label": Y, "smoker": K % 2, "age": AGE, "p": P}, {"score": "p"}, {}),
     "answers that equal the cut score": (
         {"target": Y, "prob": P, "verdict": CUT},
         {"prediction": "verdict", "score": "prob"},
-        {},
+        {"prediction": "verdict"},
     ),
     "beside shares that sum to 1": (
         {"y": Y, "share_0": K / 4, "share_1": 1 - K / 4, "prob": P},
@@ -99,7 +101,7 @@ BINARY = {
         {},
     ),
     "PyCaret 2": (
-        {"age": K + 30, "bought": Y, "Label": CUT, "Score": SURE},
+        {"age": AGE, "bought": Y, "Label": CUT, "Score": SURE},
         {"prediction": "Label", "confidence": "Score"},
         {"target": "bought", "prediction": "Label"},
     ),
@@ -120,8 +122,8 @@ BINARY = {
     ),
     "numbered columns": (
         {"label": WORDS[Y], "prob_0": 1 - P, "prob_1": P},
-        {"scores": {"ham": "prob_0", "spam": "prob_1"}},
-        {"positive": "spam", "ham": "prob_0", "spam": "prob_1"},
+        {"scores": "prob_{class}", "labels": {"0": "ham", "1": "spam"}},
+        {"positive": "spam", "0": "ham", "1": "spam"},
     ),
     "logits": ({"label": Y, "logit": LOGIT}, {"score": "logit", "scale": "logit"}, {}),
     "two logits": (
@@ -145,7 +147,7 @@ BINARY = {
 OTHERS = {
     "predictions": ({"label": PETS[K], "predicted": PETS[SHARES.argmax(0)]}, {"prediction": "predicted"}, {}),
     "pattern": ({"label": PETS[K], **each("p_{}")}, {"scores": "p_{class}"}, {}),
-    "bare": ({"sex": WORDS[Y], "animal": PETS[K], **each("{}")}, {"scores": "{class}"}, {}),
+    "bare": ({"sex": WORDS[Y], "animal": PETS[K], **each("{}")}, {"scores": "{class}"}, {"target": "animal"}),
     "bare numbers": ({"label": K, **each("{}", names=range(3))}, {"scores": "{class}"}, {}),
     "brackets": ({"label": PETS[K], **each("P({})")}, {"scores": "P({class})"}, {}),
     "an absent class": ({"label": PETS[Y], **each("p_{}")}, {"scores": "p_{class}"}, {}),
@@ -166,8 +168,8 @@ OTHERS = {
     ),
     "numbered columns": (
         {"label": PETS[K], **each("p_{}", names=range(3))},
-        {"scores": {"cat": "p_0", "dog": "p_1", "fish": "p_2"}},
-        {"cat": "p_0", "dog": "p_1", "fish": "p_2"},
+        {"scores": "p_{class}", "labels": NUMBERED},
+        NUMBERED,
     ),
     "confidence": (
         {"label": PETS[K], "pred": PETS[SHARES.argmax(0)], "confidence": SHARES.max(0)},
@@ -209,21 +211,21 @@ def test_layouts_with_more_classes(layout):
 
 
 @pytest.mark.parametrize(
-    ("columns", "names", "asks"),
+    ("columns", "names"),
     [
-        ({"y": Y, "score_old": OTHER, "score_new": P, "pred_new": CUT}, ["old", "new"], False),
-        ({"y": PETS[K], **each("a_prob_{}"), **each("b_prob_{}", SHARES)}, ["a", "b"], False),
-        ({"y": Y, "score_1": OTHER, "score_2": P}, ["score_1", "score_2"], True),
-        ({"y": Y, "forest": OTHER, "boosted": P}, ["forest", "boosted"], True),
-        ({"gold": PETS[K], "small": PETS[SHARES.argmax(0)], "large": PETS[K]}, ["small", "large"], True),
+        ({"y": Y, "score_old": OTHER, "score_new": P, "pred_new": CUT}, ["old", "new"]),
+        ({"y": PETS[K], **each("a_prob_{}"), **each("b_prob_{}", SHARES)}, ["a", "b"]),
+        ({"y": Y, "score_1": OTHER, "score_2": P}, ["score_1", "score_2"]),
+        ({"y": Y, "forest": OTHER, "boosted": P}, ["forest", "boosted"]),
+        ({"gold": PETS[K], "small": PETS[SHARES.argmax(0)], "large": PETS[K]}, ["small", "large"]),
     ],
 )
-def test_two_models(columns, names, asks):
+def test_two_models(columns, names):
     start(columns)
     path = Path("data.yaml")
     text, removed = re.subn(r" *- CHOOSE.*\n", "", path.read_text())
     path.write_text(text)
-    assert (removed, [model["name"] for model in finish()[1]["models"]]) == (asks, names)
+    assert (removed, [model["name"] for model in finish()[1]["models"]]) == (1, names)
 
 
 def test_models_past_the_limit_are_all_listed():
@@ -274,7 +276,7 @@ SAVE = {
 @pytest.mark.parametrize("name", SAVE)
 def test_formats_are_judged_on_all_their_rows(name, monkeypatch):
     """The sample lacks the empty cell and the one score over 1."""
-    monkeypatch.setattr("reportgen.command.init._SAMPLE_ROWS", 30)
+    monkeypatch.setattr("reportgen.command.init.survey._SAMPLE_ROWS", 30)
     frame = pd.DataFrame({"label": WORDS[Y], "score": P})
     frame.iloc[-2:, 1] = [50, np.nan]
     SAVE[name](frame, name)
@@ -299,14 +301,14 @@ def test_spark_parts(data):
     folder = Path("out [1]/scored")
     folder.mkdir(parents=True)
     (folder / "_SUCCESS").touch()
-    vectors = [{"type": 1, "values": [1 - p, p]} for p in P]
+    vectors = [{"type": 1, "size": None, "indices": None, "values": [1 - p, p]} for p in P]
     frame = pd.DataFrame({"label": 1.0 * Y, "probability": vectors, "p1": P, "prediction": 1.0 * CUT})
     for label, part in frame.groupby("label"):
         part.to_parquet(folder / f"part-{label:.0f}.snappy.parquet", index=False)
-    assert "Not used: probability" in write_config(data, Path("configs/new/spark.yaml"))
+    write_config(data, Path("configs/new/spark.yaml"))
     config, results = finish("configs/new/spark.yaml")
     assert config["dataset"]["path"] == f"../../{data}"
-    assert (config["model"], results["rows"]) == ({"prediction": "prediction", "score": "p1"}, ROWS)
+    assert (config["model"], results["rows"]) == ({"prediction": "prediction", "scores": "probability"}, ROWS)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
@@ -334,7 +336,7 @@ def test_a_file_without_a_header_keeps_its_first_row():
 
 def test_the_offers_run_once_uncommented_and_change_no_figure():
     days = pd.date_range("2026-01-01", periods=ROWS)
-    start({"id": IDS, "y": Y, "prob": P, "fold": K, "region": PETS[K], "age": 20 + K * Y, "day": days})
+    start({"id": IDS, "y": Y, "prob": P, "fold": K, "region": PETS[K], "age": AGE, "day": days})
     before, path = finish()[1], Path("data.yaml")
     text = re.sub(r"(?m)^( *)# ", r"\1", path.read_text())
     offered = yaml.safe_load(text)
@@ -450,6 +452,100 @@ def test_a_stray_label_is_left_for_the_run_to_point_at():
     start({"label": ["dgo", *PETS[K][1:]], "pred": PETS[SHARES.argmax(0)], **each("p_{}")})
     with pytest.raises(ReportgenError, match="no score column for 'dgo'"):
         finish()
+
+
+BEST = SHARES.argmax(0)
+RANKED = [[{"label": f"LABEL_{k}", "score": row[k]} for k in np.argsort(-row)] for row in SHARES.T]
+# The file, its columns, and the answers. Each holds the same labels and the same predictions.
+SHAPES = {
+    "matrix": ("data.npz", {"y_true": K, "y_score": SHARES.T}, {}),
+    "unnamed arrays": ("data.npz", {"arr_0": K, "arr_1": SHARES.T}, {}),
+    "logits for text labels": ("data.npz", {"labels": PETS[K], "logits": LOGITS.T}, NUMBERED),
+    "printed vectors": ("data.csv", {"label": K, "probs": SHARES.T.tolist()}, {}),
+    "nested fields": (
+        "data.json",
+        {"gold": PETS[K], "output": [{"label": PETS[row.argmax()], "score": row.max()} for row in SHARES.T]},
+        {},
+    ),
+    "records of classes": ("data.json", {"y": PETS[K], "p": [dict(zip(PETS, row)) for row in SHARES.T]}, {}),
+    "ranked lists": (
+        "data.json",
+        {"label": PETS[K], "output": RANKED},
+        {f"LABEL_{k}": pet for k, pet in NUMBERED.items()},
+    ),
+    "other names": ("data.csv", {"y": PETS[K], "pred": np.array(list("ABC"))[BEST]}, dict(zip("ABC", PETS))),
+    "numbers for names": ("data.csv", {"y": PETS[K], "pred": BEST}, NUMBERED),
+    "numbers from 0": ("data.csv", {"y": K + 1, "pred": BEST}, {"0": "1", "1": "2", "2": "3"}),
+    "unlabelled rows": (
+        "data.csv",
+        {"label": [*K, *[-100] * 40], "pred": [*BEST, *BEST[:40]]},
+        {"ignore": "[-100]"},
+    ),
+}
+
+
+def save(name, columns):
+    if name.endswith(".npz"):
+        np.savez(name, **columns)
+    elif name.endswith(".json"):
+        pd.DataFrame(columns).to_json(name, orient="records")
+    else:
+        pd.DataFrame(columns).to_csv(name, index=False)
+    write_config(name, None)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape_gives_the_same_matrix(shape):
+    name, columns, answers = SHAPES[shape]
+    save(name, columns)
+    assert finish(**answers)[1]["models"][0]["confusion"] == pd.crosstab(K, BEST).to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "write", "answers"),
+    [("data.json", list, {}), ("data.csv", str, {}), ("data.csv", "|".join, {"tags": '"|"'})],
+)
+@pytest.mark.parametrize("output", ["scores", "answers", "vectors"])
+def test_tags_are_several_labels(name, write, answers, output):
+    def cells(flags):
+        return [write(PETS[row].tolist()) for row in flags.T]
+
+    truth, scores = LOGITS > 0.5, 1 / (1 + np.exp(-LOGITS))
+    outputs = {
+        "scores": each("score_{}", scores),
+        "answers": {"predicted": cells(scores >= 0.5)},
+        "vectors": {"scores": scores.T.tolist()},
+    }
+    save(name, {"id": IDS, "topics": cells(truth), **outputs[output]})
+    results = finish(**answers, **(NUMBERED if output == "vectors" else {}))[1]
+    exact = (truth == (scores >= 0.5)).all(axis=0).mean()
+    assert (results["task"], results["classes"]) == ("multilabel", list(PETS))
+    assert results["models"][0]["metrics"]["accuracy"]["value"] == pytest.approx(exact)
+
+
+def test_matrices_of_flags_and_scores_are_several_labels():
+    save("data.npz", {"y_true": (LOGITS.T > 0.5).astype(int), "y_score": 1 / (1 + np.exp(-LOGITS.T))})
+    assert finish()[1]["task"] == "multilabel"
+
+
+@pytest.mark.parametrize(("strays", "more"), [(["No idea.", "A bird?"], {}), (["", ""], {"missing": "drop"})])
+def test_invalid_answers_are_asked_about(strays, more):
+    start({"gold": PETS[K], "response": [*strays, *PETS[K][2:]]})
+    results = finish(invalid="wrong", **more)[1]
+    assert (results["rows"], sum(results["models"][0]["invalid"])) == (ROWS, 2)
+
+
+def test_a_mark_is_asked_about_unless_the_model_gives_it_too(auc):
+    start({"label": [*Y, *[-1] * 40], "probability": [*P, *P[:40]]})
+    assert finish(ignore="[-1]")[1]["models"][0]["metrics"]["roc_auc"]["value"] == pytest.approx(auc)
+    Path("data.yaml").unlink()
+    start({"label": K - 1, "pred": BEST - 1})
+    assert finish()[1]["classes"] == ["-1", "0", "1"]
+
+
+def test_sentences_are_a_feature():
+    start({"label": Y, "text": [f"note {n} is {WORDS[y]}" for n, y in enumerate(Y)]})
+    assert finish(estimator="logistic_regression")[1]["models"][0]["metrics"]["accuracy"]["value"] > 0.9
 
 
 MANUAL = (Path(__file__).parents[1] / "docs/input.md").read_text(encoding="utf-8")

@@ -9,23 +9,21 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-import numpy as np
-
 from reportgen.config import Config, load_config
 from reportgen.config.yaml_text import UNDECIDED
 from reportgen.errors import ReportgenError
 from reportgen.labels import as_number
+from reportgen.outputs import write_all
 from reportgen.sources.tables import files
 from reportgen.sources.tables.formats.base import Options
 from reportgen.sources.tables.table import Table
 from reportgen.wording import plural
 
 from .draft import draft
-from .facts import Facts, of_column
 from .lines import Line, ask, scalar, sequence, some, under
+from .survey import read_facts
 
 _WILDCARD = re.compile(r"[*?[]")
-_SAMPLE_ROWS = 20_000
 
 
 def write_config(data: str, output: Path | None, encoding: str = "utf-8") -> str:
@@ -39,10 +37,13 @@ def write_config(data: str, output: Path | None, encoding: str = "utf-8") -> str
     if os.path.lexists(output):
         raise ReportgenError(f"{output}: this exists, and is not overwritten. Name another with -o.")
     reading, table = _open(here, data)
-    dataset, rest, unused = draft(data, _survey(table))
+    dataset, rest, unused = draft(data, read_facts(here, table))
     path = Line(f"path: {scalar(data if built_in else _seen_from(output, data))}")
     lines = [Line(f"title: {scalar(_name(data))}"), *under("dataset", [path, *reading, *dataset]), *rest]
-    _create(output, "".join(f"{line}\n" for line in lines), here, data)
+    write_all({output: "".join(f"{line}\n" for line in lines)})
+    if any(map(output.samefile, files.matching(here, data))):
+        output.unlink()
+        raise ReportgenError(f"{output}: there it would be read as a part of {data}. Name another with -o.")
     told, step = [f"Wrote {output}."], f"reportgen run {shlex.quote(str(output))}"
     if unused:
         told.append(f"Not used: {some(column.yaml for column in unused)}.")
@@ -57,9 +58,8 @@ def _open(here: Config, data: str) -> tuple[list[Line], Table]:
     lines = [] if options.encoding == "utf-8" else [Line(f"encoding: {options.encoding}")]
     if len(sheets := _sheets(here.resolve(data))) > 1:
         options = replace(options, sheet=sheets[0])
-        lines.append(
-            ask("sheet", "The lines below suppose the first", dict.fromkeys(map(scalar, sheets), ""))
-        )
+        titles = dict.fromkeys(map(scalar, sheets), "")
+        lines.append(ask("sheet", "The lines below suppose the first", titles))
     table = Table.open(here, data, "init", options)
     numbers = [number for cell in table.header if (number := as_number(cell)) is not None]
     mostly = 2 * len(numbers) >= len(table.header)
@@ -77,25 +77,9 @@ def _sheets(path: Path) -> list[str]:
 
         with suppress(CalamineError, OSError):  # the table's reader says what is wrong
             book = CalamineWorkbook.from_path(path)
-            shown = [
-                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
-            ]
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             return [title for title in shown if book.get_sheet_by_name(title).width > 1]
     return []
-
-
-def _survey(table: Table) -> list[Facts]:
-    header = table.ordinary_columns
-    if not header:
-        raise ReportgenError(f"{table.name}: no column has a name. Give the table a header.")
-    read = table.read(header, numeric=set(header))
-    rows = len(read[header[0]])
-    sample = np.random.default_rng(0).choice(rows, min(rows, _SAMPLE_ROWS), replace=False)
-    found = {name: of_column(column, sample) for name, column in read.items()}
-    # Read as numbers, classes such as 007 have lost their zeros.
-    if codes := [name for name, column in found.items() if column.numeric and column.repeats]:
-        found |= {name: of_column(column, sample) for name, column in table.read(codes, numeric=()).items()}
-    return list(found.values())
 
 
 def _fixed_part(data: str) -> tuple[Path, tuple[str, ...]]:
@@ -118,17 +102,3 @@ def _seen_from(config: Path, data: str) -> str:
         real = Path(os.path.relpath(real, config.parent.resolve()))
     text = Path(glob.escape(str(real)) if pattern else real, *pattern).as_posix()
     return f"./{text}" if text.startswith(("~", files.SKLEARN)) else text
-
-
-def _create(output: Path, text: str, here: Config, data: str) -> None:
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        with output.open("xb") as file:
-            file.write(text.encode())
-    except OSError as error:
-        raise ReportgenError(
-            f"{output}: cannot be written ({error.strerror}). Name another with -o."
-        ) from None
-    if any(map(output.samefile, files.matching(here, data))):
-        output.unlink()
-        raise ReportgenError(f"{output}: there it would be read as a part of {data}. Name another with -o.")

@@ -1,6 +1,7 @@
 """The config's lines: a value where the file settles it, and a question where it does not."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -9,36 +10,42 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import folded, in_order
 
 from . import names
-from .facts import Facts, key_of, patterns
+from .facts import Facts, key_of
+from .families import with_families
 from .lines import NONE, Line, ask, offer, scalar, sequence, some, under
-from .models import model_lines, positive_lines
-from .outputs import find_outputs
-from .target import find_multilabel, find_target
+from .models import Outputs, find_outputs, is_answer, model_lines
+from .target import find_targets
 
 _ESTIMATORS = {"logistic_regression": "quick", "random_forest": "", "gradient_boosting": "", "svm": "slow"}
 _FEW = 12  # values of a column that splits or slices the rows
+_SENTENCE = r"(?s)\S+\s+\S+\s+\S.*"
 _DATE = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?"
 
 
 def draft(file: str, columns: list[Facts]) -> tuple[list[Line], list[Line], list[Facts]]:
     """The lines under `dataset`, the lines after it, and the columns that they leave unused."""
-    if tagged := find_multilabel(columns):
-        truth, outputs = tagged[0], dict.fromkeys(tagged[1], True)
-    else:
-        every = patterns(column for column in columns if column.numeric and not column.flag)
-        truth = find_target(file, columns, every)
-        others = [column for column in columns if column is not truth.likeliest and not _is_id(column)]
-        outputs = find_outputs(truth.likeliest, others, every)
-    target = truth.likeliest
-    used = dict.fromkeys(
-        column for facts in (target, *filter(outputs.get, outputs)) for column in facts.columns
-    )
-    left = [column for column in columns if column not in used]
-    dataset = [truth.line, *positive_lines(target, outputs), *_about_cells(target, used)]
-    dataset += _about_rows(left, columns)
+    columns = with_families(columns)
+    targets = find_targets(file, columns)
+    target = next(iter(targets))
+    dataset = [Line(f"target: {target.yaml}", "The true labels.")]
+    if targets[target]:
+        signs = {column.yaml: sign for column, sign in targets.items()}
+        dataset = [ask("target", "The true labels (the lines below suppose the first)", signs)]
+    others = [column for column in columns if column is not target and not _is_id(column)]
+    said = {label for column in others if column.says(names.SCORE) for label in column.labels}
+    marks = target.labels.keys() & names.UNLABELLED - said
+    if marks and len(target.labels) - len(marks) > 1:
+        answers = {sequence(sorted(marks)): "leave them out, as the lines below suppose", "[]": "classes"}
+        dataset.append(ask("ignore", "Some labels may mark unlabelled rows", answers))
+        target.count(Counter({label: n for label, n in target.labels.items() if label not in marks}))
+        target.cells[np.isin(target.cells, list(marks))] = ""
+    outputs = find_outputs(target, others)
+    used = dict.fromkeys(c for facts in (target, *filter(outputs.get, outputs)) for c in facts.columns)
+    left = [column for column in columns if column.columns[0] not in used]
+    dataset += [*_positive(target, outputs), *_about_cells(target, used), *_about_rows(left, columns)]
     if outputs:
         unused = [column for column in left if column not in outputs]
-        rest = [*model_lines(truth, outputs, columns), *_split(left), *_offers(unused, fitted=False)]
+        rest = [*model_lines(list(targets), outputs), *_split(left), *_offers(unused, fitted=False)]
         return dataset, rest, unused
     features = [column.name for column in left if _is_feature(column)]
     if not features:
@@ -52,7 +59,26 @@ def draft(file: str, columns: list[Facts]) -> tuple[list[Line], list[Line], list
     return dataset, [*under("model", [estimator]), *_split(left), *_offers(left, fitted=True)], []
 
 
+def _positive(target: Facts, outputs: Outputs) -> Iterator[Line]:
+    """Even of 0 and 1 it is a question, where a lone score may be that of 0."""
+    classes = in_order(target.classes.values())
+    if len(classes) != 2 or target.multilabel or any(len(output.members) > 2 for output in outputs):
+        return
+    scores = [o for o in outputs if not (o.members or is_answer(o, target) or o.could_be_confidence(target))]
+    signs, doubtful = [f"{target.labels[label]:,} rows" for label in classes], not target.flag
+    for score in scores[:1]:
+        auc = score.auc(target)
+        signs = [f"AUC {value:.2f} with {score.yaml}" for value in (1 - auc, auc)]
+        doubtful |= auc < 0.4 or score.says(names.NEGATIVE)
+    if doubtful:
+        yield ask("positive", "The class that the model looks for", dict(zip(map(scalar, classes), signs)))
+
+
 def _about_cells(target: Facts, used: Iterable[Facts]) -> Iterator[Line]:
+    if target.tags == "true" and target.multilabel:
+        yield Line("tags: true", "Each cell is a list of labels.")
+    elif target.tags:
+        yield ask("tags", "Cells look like lists", {target.tags: "several labels", "false": "one class each"})
     merged = {folded(label): label for label, _ in reversed(target.labels.most_common())}.values()
     if len(merged) < len(target.labels):
         answers = {sequence(in_order(merged)): "merge them", sequence(in_order(target.labels)): "keep them"}
@@ -63,13 +89,12 @@ def _about_cells(target: Facts, used: Iterable[Facts]) -> Iterator[Line]:
 
 
 def _about_rows(left: list[Facts], columns: list[Facts]) -> Iterator[Line]:
-    sizes = [c for c in left if c.low >= 0 and not c.low == c.high == 1 and not _is_id(c)]
+    sizes = [c for c in left if c.low >= 0 and _is_feature(c) and not c.low == c.high == 1]
     whole = [c for c in sizes if not (c.fractional or c.flag or names.is_weight(c.name))]
-    counts = dict.fromkeys(c for c in whole if c.says(names.COUNT) or _counts_a_grid(c, columns))
-    strata = list(filter(_is_category, columns))[:_FEW]
+    counts = [c for c in whole if c.says(names.COUNT) or _counts_a_grid(c, columns)]
     for key, question, found in (
         ("count", "How many cases each row stands for", counts),
-        ("weight", "The sampling weights", [c for c in sizes if c not in counts and _could_weigh(c, strata)]),
+        ("weight", "The sampling weights", [c for c in sizes if c not in counts and _could_weigh(c)]),
         ("group", "What marks rows that are not independent", [c for c in left if _is_id(c) and c.shared_id]),
     ):
         if found:
@@ -78,15 +103,12 @@ def _about_rows(left: list[Facts], columns: list[Facts]) -> Iterator[Line]:
         yield offer("time", column.yaml, "Figures for each period.")
 
 
-def _could_weigh(column: Facts, strata: list[Facts]) -> bool:
-    """Weights of any name give themselves away: they average or sum to 1, or each stratum has its own."""
+def _could_weigh(column: Facts) -> bool:
+    """Weights of any name average or sum to 1, or have few values, one for each stratum."""
     mean = np.nansum(column.values) / len(column.values)
     scaled = column.fractional and min(abs(mean - 1), abs(mean * column.rows - 1)) < 0.005
-    fixed = (s for s in strata if s is not column and 1 < len(column.labels) <= len(s.labels))
-    stratified = column.low > 0 and any(
-        len(set(zip(s.cells, column.cells))) == len(set(s.cells)) for s in fixed
-    )
-    return names.is_weight(column.name) or scaled or stratified
+    stepwise = column.low > 0 and 1 < len(column.labels) <= _FEW
+    return names.is_weight(column.name) or scaled or stepwise
 
 
 def _counts_a_grid(count: Facts, columns: list[Facts]) -> bool:
@@ -124,8 +146,9 @@ def _is_id(column: Facts) -> bool:
 
 
 def _is_category(column: Facts) -> bool:
-    return column.repeats and 1 < len(column.labels) <= _FEW and not column.fractional
+    return column.repeats and 1 < len(column.labels) <= _FEW and not (column.is_scores or column.multilabel)
 
 
 def _is_feature(column: Facts) -> bool:
-    return (column.numeric or column.repeats) and not _is_id(column) and not column.says(names.FOLD)
+    usable = column.numeric or column.repeats or column.looks_like(_SENTENCE)
+    return usable and not (column.members or column.multilabel or _is_id(column) or column.says(names.FOLD))

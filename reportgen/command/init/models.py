@@ -1,115 +1,144 @@
-"""The lines that describe the models."""
+"""Which columns could be a model's outputs, and the lines that describe the models."""
 
-from collections.abc import Callable, Iterator
-
-import numpy as np
+from collections import Counter
+from collections.abc import Iterator
 
 from reportgen import limits
 from reportgen.config.yaml_text import UNDECIDED
-from reportgen.labels import in_order
-from reportgen.sources.tables.patterns import class_in
+from reportgen.labels import folded, in_order
 
 from . import names
-from .facts import MOST_ROWS, Facts, key_of
+from .facts import Facts, key_of
 from .lines import NONE, Line, ask, indented, scalar, some, under
-from .outputs import Outputs, is_answer, job, may_be_reversed, model_name, works
-from .target import Target
 
+Outputs = dict[Facts, bool]  # whatever could be an output, and whether the file settles that it is one
+
+_FEATURES = 4  # measurements from which a table is one of features, where credit_score is no model
 _MEANINGS = {
     "prediction": "The model's answers",
     "score": "The positive class's score",
-    "scores": "One column for each class",
+    "scores": "Each class's score",
     "confidence": "The probability of the predicted class",
 }
 
 
-def model_lines(truth: Target, outputs: Outputs, columns: list[Facts]) -> list[Line]:
-    target = truth.likeliest
-    scored = not all(is_answer(output, target) for output in outputs)
+def find_outputs(target: Facts, others: list[Facts]) -> Outputs:
+    others = [c for c in others if c.multilabel == target.multilabel or (c.members and not c.flag)]
+    usable = [c for c in others if c.numeric or c.could_answer(target) or (c.labels and _is_plain(c, target))]
+    narrow = sum(column.numeric and not column.within(1) for column in usable) < _FEATURES
+    shares = {c for c in usable if c.total or (narrow and c.is_scores and c.within(1))}
+    named = {c for c in usable if c.says(names.OUTPUT | names.CONFIDENCE) or _is_plain(c, target)}
+    named |= {c for c in shares if c.says(names.SCORE) or not c.words or len(others) == 1}
+    scores = [c for c in usable if c in named and not is_answer(c, target)]
+    scores = scores or [c for c in usable if c in shares or c.says(names.SCORE)]
+    found = {*named, *scores}
+    for column in (column for column in usable if column.could_answer(target) and not column.is_scores):
+        cut = any(s.could_be_confidence(target) or s.auc(column) in (0, 1) for s in scores[:1])
+        if cut or column.multilabel or not (column.numeric or column.flag):  # few share cat and dog by chance
+            found.add(column)
+    found = found or set(usable if narrow else ())
+    return {c: c in named and _borne_out(c, target) for c in usable if c in found}
+
+
+def _borne_out(output: Facts, target: Facts) -> bool:
+    """A name that says more than the job may be prediction_correct or prob_std."""
+    if _is_plain(output, target) or output.members:
+        return True
+    return not output.flag if is_answer(output, target) else abs(output.auc(target) - 0.5) > 0.2
+
+
+def _is_plain(output: Facts, target: Facts) -> bool:
+    return output.says(names.SCORE | names.ANSWER) and not _model_name(output, target)
+
+
+def is_answer(output: Facts, target: Facts) -> bool:
+    few = 0 < len(output.labels) <= len(target.labels)
+    return not output.is_scores and (not output.numeric or output.flag or few or output.could_answer(target))
+
+
+def _model_name(output: Facts, target: Facts) -> str:
+    """What a name says besides its job: xgb for xgb_score, but nothing for p_spam or predicted_label."""
+    classes = {"1"} if target.flag else target.classes if target.binary else ()
+    return " ".join(word for word in output.words if word not in {*names.GENERIC, *target.words, *classes})
+
+
+def model_lines(targets: list[Facts], outputs: Outputs) -> list[Line]:
+    target = targets[0]
+    deciding = [output for output in outputs if not is_answer(output, target)] or outputs
+    if len({_model_name(output, target) for output in deciding}) < 2:
+        return under("model", _model(targets, outputs))
     groups: dict[str, Outputs] = {}
-    for output, settled in outputs.items():
-        if settled or not (scored and is_answer(output, target)):
-            groups.setdefault(model_name(output, target), {})[output] = settled
-    working = [name for name, group in groups.items() if any(works(output, target) for output in group)]
-    if len(working) < 2:
-        # A flag that is not plainly the prediction may say whether the prediction was right.
-        plain = {o: outputs[o] and not (o.flag and model_name(o, target)) for o in outputs}
-        return under("model", _model(truth, plain, columns))
-    clear = all(name and all(g.values()) and not all(o.flag for o in g) for name, g in groups.items())
-    lines = []
-    if not (clear and len(working) == len(groups) <= limits.MODELS):
-        advice = f"Delete this line, and any of the {len(groups):,} entries that is no model."
-        lines.append(Line(f"- {UNDECIDED}", f"{advice} Keep {limits.MODELS} at most.", open=True))
+    for output in outputs:
+        groups.setdefault(_model_name(output, target), {})[output] = True
+    advice = f"Delete this line, and any of the {len(groups):,} entries that is no model."
+    lines = [Line(f"- {UNDECIDED}", f"{advice} Keep {limits.MODELS} at most.", open=True)]
     for name, group in list(groups.items())[: 10 * limits.MODELS]:
         first = next(iter(group))
-        title = first.name if not name or name.isdigit() else name
+        title = name if name and not name.isdigit() else first.name
         lines.append(Line(f"- name: {scalar(title)}", _sign(first, target)))
-        lines += indented(_model(truth, dict.fromkeys(group, True), columns))
+        lines += indented(_model(targets, group))
     return under("models", lines)
 
 
-def positive_lines(target: Facts, outputs: Outputs) -> Iterator[Line]:
-    """Even of 0 and 1 it is a question, where a lone score may be that of 0."""
-    classes = in_order(target.classes.values())
-    scores = [o for o in outputs if not (o.members or is_answer(o, target) or o.could_be_confidence(target))]
-    if len(classes) != 2 or any(len(output.members) > 2 for output in outputs):
-        return
-    if not target.flag or any(outputs[score] and may_be_reversed(score, target) for score in scores):
-        signs = [f"{target.labels[label]:,} rows" for label in classes]
-        if scores:
-            auc = scores[0].match(target).auc
-            signs = [f"AUC {value:.2f} with {scores[0].yaml}" for value in (1 - auc, auc)]
-        yield ask("positive", "The class that the model looks for", dict(zip(map(scalar, classes), signs)))
+def _model(targets: list[Facts], outputs: Outputs) -> Iterator[Line]:
+    target = targets[0]
 
-
-def _model(truth: Target, outputs: Outputs, columns: list[Facts]) -> Iterator[Line]:
-    target = truth.likeliest
-
-    def line(key: str, candidates: list[Facts], settled: bool, optional: bool) -> Line:
-        if settled and len(candidates) == 1:
+    def line(key: str, candidates: list[Facts], fits: bool, optional: bool) -> Line:
+        if fits and len(candidates) == 1 and outputs[candidates[0]]:
             return Line(f"{key}: {candidates[0].yaml}", f"{_MEANINGS[key]}.")
         signs = {facts.yaml: _sign(facts, target) for facts in candidates}
         return ask(key, _MEANINGS[key], signs | NONE if optional else signs)
 
-    answers = _prefer([output for output in outputs if is_answer(output, target)], outputs.get)
-    jobs = {o: job(o, answers, target) for o in outputs if not is_answer(o, target)}
-    scores = _prefer(list(jobs), lambda score: jobs[score][1])
-    scores = _prefer(scores, lambda score: score.members and outputs[score])
-    scores = _prefer(scores, lambda score: jobs[score][0] == "score")
+    answers = [output for output in outputs if is_answer(output, target)]
+    answers = [answer for answer in answers if outputs[answer]] or answers
+    jobs = {output: _job(output, answers, target) for output in outputs if not is_answer(output, target)}
+    scores = [s for s in jobs if s.total] or [s for s in jobs if jobs[s] == ("score", True)]
+    scores = scores or [s for s in jobs if jobs[s][1]] or list(jobs)
     key, fits = jobs[scores[0]] if scores else ("", True)
     if answers:
-        # A flag for the riskiest rows follows the score too, but would move the threshold.
-        halved = any(np.array_equal(s.values >= 0.5, answers[0].cells == answers[0].positive) for s in scores)
-        swapped = [target] if answers[0].yaml in truth.candidates else []
-        settled = halved or (outputs[answers[0]] and (fits or key == "confidence"))
-        yield line("prediction", answers + swapped, settled, optional=key in ("score", "scores"))
-    if key == "scores" and len(scores) == 1 and outputs[scores[0]] and not target.members:
-        yield from _by_class(scores[0], target, [c for c in columns if c is not target and c not in answers])
-    elif scores:
-        yield line(key, scores, outputs[scores[0]] and fits, optional=bool(answers))
+        swapped = [target] if answers[0] in targets else []
+        yield line("prediction", answers + swapped, fits or key == "confidence", key.startswith("score"))
     if scores:
+        yield line(key, scores, fits, optional=bool(answers))
         yield from _scale(scores)
+    yield from _other_labels(answers[:1] + [score for score in scores[:1] if score.members], target)
 
 
-def _prefer(candidates: list[Facts], test: Callable[[Facts], object]) -> list[Facts]:
-    return list(filter(test, candidates)) or candidates
+def _job(score: Facts, answers: list[Facts], target: Facts) -> tuple[str, bool]:
+    """The score's key, and whether its values bear that out. The positive class's score sorts the answers."""
+    never_low = score.could_be_confidence(target)
+    if score.members or not answers:
+        return "scores" if score.members else "score", not never_low
+    sorts = target.binary and abs(score.auc(answers[0]) - 0.5) >= 0.49
+    if never_low or not target.binary or (score.says(names.CONFIDENCE) and not sorts):
+        return "confidence", never_low and not sorts
+    return "score", sorts
 
 
-def _by_class(family: Facts, target: Facts, others: list[Facts]) -> list[Line]:
-    members = family.members
-    if target.share_in(members) < MOST_ROWS or family.match(target).lead < 0:
-        return under("scores", (_which_column(k, family, target) for k in in_order(target.classes.values())))
-    taken = [c for c in others if class_in(family.name, c.name)] if family.words else target.classes
-    if len(taken) == len(members) and all(class_in(family.name, c.name) == k for k, c in members.items()):
-        return [Line(f"scores: {family.yaml}", f"{_MEANINGS['scores']}.")]
-    return under("scores", (Line(f"{scalar(label)}: {column.yaml}") for label, column in members.items()))
+def _other_labels(outputs: list[Facts], target: Facts) -> Iterator[Line]:
+    """What a model says that is no true label is either another name for one, or an invalid answer."""
+    known, renamed = set(map(folded, target.labels)), {}
+    for output in outputs:
+        said = [label for label, _ in output.labels.most_common(len(output.members or target.labels))]
+        shifted = output.numeric and len(said) == len(known) and target.share_in(said) < 1
+        for label in in_order(said):
+            if shifted or not output.could_answer(target):
+                renamed[label] = _which_label(label, output, target)
+            elif folded(label) not in known and key_of(label) in target.classes and not target.flag:
+                renamed[label] = Line(f"{scalar(label)}: {scalar(target.classes[key_of(label)])}")
+        invalid = [scalar(k) for k in output.labels if k not in renamed and key_of(k) not in target.classes]
+        if (invalid or output.gaps) and not (output.members or target.multilabel):
+            answers = {"wrong": "count them as mistakes", "null": "they are classes, or missing"}
+            yield ask("invalid", f"Some answers are {some(invalid, most=3) or 'empty'}", answers)
+    if renamed:
+        yield from under("labels", renamed.values())
 
 
-def _which_column(label: str, family: Facts, target: Facts) -> Line:
-    columns, rows = family.columns, family.values[:, target.cells == key_of(label)]
-    means = np.nansum(rows, axis=1) / max(rows.shape[1], 1)
-    signs = {columns[index].yaml: f"{means[index]:.2f}" for index in np.argsort(-means)[:20]}
-    return ask(scalar(label), "Its column, with the mean of its rows", signs)
+def _which_label(label: str, output: Facts, target: Facts) -> Line:
+    rows = Counter(target.cells[output.cells == key_of(label)])
+    likeliest = sorted(target.classes, key=lambda key: -rows[key])
+    signs = {scalar(target.classes[key]): f"{rows[key]:,} rows" if rows[key] else "" for key in likeliest}
+    return ask(scalar(label), "The true label that it stands for", signs)
 
 
 def _scale(scores: list[Facts]) -> Iterator[Line]:
@@ -125,9 +154,6 @@ def _scale(scores: list[Facts]) -> Iterator[Line]:
 
 
 def _sign(output: Facts, target: Facts) -> str:
-    if target.members or output is target:
-        return str(output) if output is target else ""
-    if is_answer(output, target):
-        return output.match(target).words
     doubt = ", but never low, like a confidence" if output.could_be_confidence(target) else ""
-    return f"{output}, {output.match(target).words}{doubt}"
+    alone = target.multilabel or output is target
+    return str(output) if alone else f"{output}; {output.agreement(target)}{doubt}"

@@ -15,6 +15,7 @@ def _set(words: str) -> frozenset[str]:
 TRUTH = _set("true truth actual gold gt obs observed")
 LABEL = _set("label labels class target y outcome")  # tools call a model's answer by these too
 PREDICTION = _set("pred preds predict predicted prediction predictions yhat hat")
+ANSWER = _set("answer answers response completion")
 LOGIT = _set("logit logits logodds")
 OUTPUT = PREDICTION | LOGIT | _set("prob probs proba probas probability probabilities phat")
 CONFIDENCE = _set("confidence conf")
@@ -22,7 +23,8 @@ NEGATIVE = _set("0 neg negative no not false")
 OTHER_SCALE = LOGIT | _set("odds margin decision pct percent percentage")
 SCORE = OUTPUT | CONFIDENCE | OTHER_SCALE | _set("score scores risk p output")  # credit_score is a feature
 # What is left of an output's name without these is its model's name.
-GENERIC = SCORE | LABEL | _set("model function positive pos")
+GENERIC = SCORE | ANSWER | LABEL | _set("model function positive pos raw")
+UNLABELLED = _set("-1 -9 -99 -100 -999 ? unknown unlabelled unlabeled ignore")  # among the true labels
 
 ID = _set("id uuid guid index idx patient subject user customer")
 FOLD = _set("fold resample")
@@ -32,8 +34,15 @@ PART = _set("train training test testing val valid validation dev holdout oot")
 SPLIT = PART | _set("split set subset partition model")
 
 
-def is_score(name: str) -> bool:
-    return not SCORE.isdisjoint(words_of(name))
+def says(name: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(words_of(name))
+
+
+def as_truth(words: list[str]) -> int:
+    """2 for a name such as y_true, 1 for one such as label, which may also be a model's answer, else 0."""
+    if TRUTH.intersection(words) and SCORE.isdisjoint(words):
+        return 2
+    return int(bool(LABEL.intersection(words)) and set(words) <= LABEL | {"test", "binary", "id"})
 
 
 def is_weight(name: str) -> bool:
