@@ -133,8 +133,11 @@ def leaves(tree, path=()):
 
 def assert_same(report, exact):
     counted = report.to_dict()
-    ours, theirs = (leaves({k: r[k] for k in exact.keys() - {"provenance", "data"}}) for r in (counted, exact))
-    apart = [at for at in ours | theirs if ours.get(at) != pytest.approx(theirs.get(at), rel=1e-6, abs=1e-9)]
+    ours, theirs = (
+        leaves({k: r[k] for k in exact.keys() - {"provenance", "data"}}) for r in (counted, exact)
+    )
+    close = {at: pytest.approx(leaf, abs=1e-7) for at, leaf in theirs.items() if isinstance(leaf, float)}
+    apart = [at for at in ours | theirs if ours.get(at) != close.get(at, theirs.get(at))]
     assert not {at: (ours.get(at), theirs.get(at)) for at in apart}
 
 
@@ -199,7 +202,7 @@ def test_a_reference_fairness_and_decisions_are_those_of_the_rows_in_memory(both
     }
     report, exact = both(table, config)
     assert exact["time"]["every"] == "week"
-    assert {"reference", "at_prevalence", "accept"} < exact["models"][0].keys()
+    assert {"reference", "fairness", "at_prevalence", "accept"} < exact["models"][0].keys()
     assert_same(report, exact)
 
 
