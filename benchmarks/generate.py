@@ -13,13 +13,13 @@ import pyarrow.parquet as pq
 
 from benchmarks.kinds import DECIMALS, KINDS
 
-PARQUET_CELLS = 10_000_000  # made at a time
+CHUNK_CELLS = 10_000_000  # made at a time
 _CHUNKED = ("binary", "classes")  # the kinds that are too large to be made at once
 
 
 def _chunks(kind: str, width: int, rows: int) -> Iterator[pa.Table]:
     rng = np.random.default_rng(0)
-    step = PARQUET_CELLS // width if kind in _CHUNKED else rows
+    step = CHUNK_CELLS // width if kind in _CHUNKED else rows
     for start in range(0, rows, step):
         table = pa.table(KINDS[kind](rng, min(step, rows - start), width))
         yield table if kind == "distinct" else pa.table(list(map(_rounded, table)), table.column_names)
@@ -50,11 +50,11 @@ def _save_model(table: pa.Table, path: Path) -> None:
     if path.suffix == ".ubj":
         from xgboost import XGBClassifier
 
-        XGBClassifier(n_estimators=50).fit(features, labels).save_model(path)
+        XGBClassifier(n_estimators=50, n_jobs=1).fit(features, labels).save_model(path)
     elif path.suffix == ".lgb":
         from lightgbm import LGBMClassifier
 
-        LGBMClassifier(n_estimators=50, verbose=-1).fit(features, labels).booster_.save_model(path)
+        LGBMClassifier(n_estimators=50, n_jobs=1, verbose=-1).fit(features, labels).booster_.save_model(path)
     else:
         import skops.io
         from sklearn import feature_extraction, linear_model, pipeline

@@ -78,7 +78,7 @@ def _sheets(path: Path) -> list[str]:
         with suppress(CalamineError, OSError):  # the table's reader says what is wrong
             book = CalamineWorkbook.from_path(path)
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            return [title for title in shown if book.get_sheet_by_name(title).width > 1]
+            return [name for name in shown if book.get_sheet_by_name(name, load_merged_cells=False).width > 1]
     return []
 
 
