@@ -20,7 +20,7 @@ site: .venv/.installed
 	$(BIN)/reportgen run configs/*.yaml -o reports/gallery --quiet
 	$(BIN)/reportgen site reports/gallery -o site --prune
 
-bench: .venv/.installed-test
+bench: .venv/.installed-test .venv/.installed-boosters
 	$(BIN)/python -m benchmarks
 
 coverage: .venv/.installed
