@@ -27,7 +27,7 @@ def test_it_is_well_set_on_a_desk_on_a_phone_and_on_paper(show, name):
     found = {"desk": faults(page, 1280), "phone": faults(page, 380)}
     assert page.evaluate("document.documentElement.scrollWidth") <= 380, found
     found["paper"] = faults(page, A4_TEXT_WIDTH, "print")
-    assert found == {"desk": [], "phone": [], "paper": []}
+    assert [f"{on}: {fault}" for on in found for fault in found[on]] == []
     assert summary["y"] + summary["height"] <= 800
 
 

@@ -122,7 +122,9 @@ def test_any_small_table_gives_a_whole_page(data):
         assert np.isfinite(figure.place([figure.x.low, figure.x.high], [figure.y.low, figure.y.high])).all()
 
 
-@pytest.mark.parametrize(("power", "answer"), [(1, "it is:"), (0.2, "it is not:")])
+@pytest.mark.parametrize(
+    ("power", "answer"), [(1, "it is worth acting on:"), (0.2, "it is not worth acting on:")]
+)
 def test_usefulness_opens_with_its_answer(power, answer):
     columns = calibrated(3000, centre=-1.5)
     assert f"At threshold 0.5 {answer}" in text(evaluation(columns | {"s": columns["s"] ** power}))
