@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.config import Gate, slicing_name
-from reportgen.errors import ReportgenError, listed, quoted, suggestion
+from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import folded
 from reportgen.results import GateResult, GateTest, number
 from reportgen.stats.catalogue import METRICS
@@ -19,6 +19,7 @@ from reportgen.stats.unpaired import unpaired
 from .assessment import TOO_FEW, Assessment
 from .baseline import Baseline
 from .gate_wording import GateWording
+from .names import one_of
 from .partitions import Partition
 from .prevalence import at_prevalence
 from .review import Review, ReviewedModel
@@ -278,12 +279,7 @@ class _Gate:
         return self._pick(written, list(self.slicings), "entry of slices")
 
     def _pick(self, written: str, names: list[str], noun: str) -> str:
-        alike = [name for name in names if folded(name) == folded(written)]
-        if written in alike or len(alike) == 1:
-            return written if written in alike else alike[0]
-        raise ReportgenError(
-            f"{self.where}: there is no {noun} {quoted(written)}. {suggestion(written, names, 'choices')}"
-        )
+        return one_of(written, names, self.where, noun)
 
 
 def _parts(slicing: str) -> set[str]:

@@ -77,8 +77,20 @@ class Bins:
             return self.empty
         if isinstance(values, Categories):
             return values.common[low] if low < len(values.common) else "one of the rarer values"
-        bins, numbers = np.append(self.then.bins, self.now.bins), np.append(values.then, values.now)
-        return _range(values.shown(numbers), (low <= bins) & (bins <= high), values.unit)
+        ordered, starts = self._ordered
+        tails = np.array([0.05, 0.95]) * starts[-2]
+        places = [starts[low], starts[high + 1] - 1, 0, starts[-2] - 1, *tails.astype(int)]
+        ends, limits, bulk = np.sort(values.shown(ordered[places]).reshape(3, 2)).tolist()
+        return _range(ends, limits, bulk[1] - bulk[0], values.unit)
+
+    @cached_property
+    def _ordered(self) -> tuple[Array, Array]:
+        """Both samples' numbers, and where each bin starts among them."""
+        assert isinstance(self.values, Numbers)
+        rows = sums(np.append(self.then.bins, self.now.bins), len(self.before))
+        return np.sort(np.append(self.values.then, self.values.now)), np.append(0, np.cumsum(rows)).astype(
+            int
+        )
 
 
 @dataclass(frozen=True)
@@ -125,14 +137,14 @@ class Binner:
         )
 
 
-def _range(numbers: Array, inside: Array, unit: str) -> str:
+def _range(ends: list[float], limits: list[float], spread: float, unit: str) -> str:
     """The outermost ranges are left open, since their far ends are single rows."""
-    low, high = float(numbers[inside].min()), float(numbers[inside].max())
-    lowest, highest = low == np.nanmin(numbers), high == np.nanmax(numbers)
+    low, high = map(float, ends)
+    lowest, highest = low == limits[0], high == limits[1]
     if lowest and highest:
         return "filled in"
-    spread = float(np.ptp(np.nanquantile(numbers, [0.05, 0.95]))) or high - low or abs(high) or 1
-    digits = 2 - int(np.floor(np.log10(spread)))
+    spread = spread or limits[1] - limits[0]
+    digits = 2 - int(np.floor(np.log10(min(spread, 1e300))))
     whole = low.is_integer() and high.is_integer() and digits >= 0
     first, last = (w.decimal(round(n, digits), 0 if whole else max(digits, 0), ()) for n in (low, high))
     if low == high:

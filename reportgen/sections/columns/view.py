@@ -167,6 +167,8 @@ def _importance(model: ImportanceModel, column: str) -> Cell:
         return w.decimal(round(scale * (number or 0), digits), digits, ())
 
     ends = "" if loss.get("low") is None else f"({shown(loss['low'])} to {shown(loss['high'])})"
+    if ends and shown(loss["low"]) == shown(loss["high"]):
+        ends = f"(to within {shown(10**-digits / scale)})"
     bar = t.along(max(loss["value"], 0), (0, max(top, 0.01)))
     return Cell(shown(loss["value"]), aside=ends, style="share", bar=bar)
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from reportgen import limits
-from reportgen.errors import ReportgenError, quoted, suggestion
+from reportgen.errors import ReportgenError
+from reportgen.evaluation.names import one_of
 from reportgen.evaluation.partitions import MISSING, Partition
 from reportgen.evaluation.review import Review
-from reportgen.labels import folded
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def groups_of(review: Review, index: int) -> Groups:
             f"{limits.GROUPS:,}. Compare by a coarser column, give bins, or raise min_slice_rows."
         )
     labels = {name: label for label, name in predictions.names.items()} | {k: k for k in predictions.classes}
-    written = _one_of(entry.favourable, list(labels), config.where("fairness", index, "favourable"), "class")
+    written = one_of(entry.favourable, list(labels), config.where("fairness", index, "favourable"), "class")
     favourable = predictions.classes.index(labels[written])
     sizes = {
         name: len(rows) if design.count is None else int(design.count[rows].sum())
@@ -43,15 +43,6 @@ def groups_of(review: Review, index: int) -> Groups:
     against = max(sizes, key=lambda name: (name != MISSING, sizes[name]), default=None)
     if entry.against:
         noun = f"group of at least {config.min_slice_rows} rows (min_slice_rows) named"
-        against = _one_of(entry.against, list(sizes), config.where("fairness", index, "against"), noun)
+        against = one_of(entry.against, list(sizes), config.where("fairness", index, "against"), noun)
     label = 1 if predictions.task == "binary" else favourable
     return Groups(entry.column, partition, sizes, against, favourable, label)
-
-
-def _one_of(written: str, names: list[str], where: str, noun: str) -> str:
-    alike = [name for name in names if folded(name) == folded(written)]
-    if written in alike or len(alike) == 1:
-        return written if written in alike else alike[0]
-    raise ReportgenError(
-        f"{where}: there is no {noun} {quoted(written)}. {suggestion(written, names, 'choices')}"
-    )
