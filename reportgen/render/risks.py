@@ -8,10 +8,8 @@ from reportgen import wording as w
 from .table import Cell, headings
 
 SHARE_HEADINGS = headings("Share captured", "Lift")
-RISK_NOTE = (
-    "The share captured is of all events, and lift is the rate over the overall rate. Risk is marked as "
-    "understated where the observed rate is surely above the stated one."
-)
+SHARE_NOTE = "The share captured is of all events, and lift is the rate over the overall rate."
+MARK_NOTE = "Risk is marked as understated where the observed rate is surely above the stated one."
 
 
 def mark(risk: Mapping[str, Any]) -> str:

@@ -12,7 +12,7 @@ from reportgen.stats.catalogue import METRICS
 Scale = tuple[float, float]
 _LONG_WORD = 20  # characters, past which a user's word may break rather than widen its table
 _SHORT_NAME = 12  # characters, up to which a user's name stays on one line
-_SLIM = 4  # columns that fit into half the page
+_SLIM = 3  # columns that fit into half the page
 
 
 class Strip(NamedTuple):
@@ -71,9 +71,8 @@ class Table:
 
     @property
     def slim(self) -> bool:
-        """Whether it can stand beside a figure. Notes under the rows' names take a column's room."""
-        noted = any(row.cells[0].note for row in self.rows)
-        return len(self.columns) <= (_SLIM - 1 if noted else _SLIM)
+        """Whether it can stand beside a figure."""
+        return len(self.columns) <= _SLIM
 
 
 def headings(*titles: str) -> list[Cell]:

@@ -137,3 +137,10 @@ def test_a_threshold_set_by_costs_is_not_called_a_fault():
     assert "at fault" not in text(found)
     assert "That comes from the threshold, not the ranking" in text(found)
     assert "by what each mistake costs" not in text(found)
+
+
+def test_a_slice_that_is_marked_as_understated_is_named_in_the_lead():
+    columns = calibrated(4000) | {"region": np.resize(["north", "south"], 4000)}
+    assert "understated" not in text(evaluation(columns, slices="region", omit=["calibration"]))
+    page = text(evaluation(columns | {"s": columns["s"] * 0.8}, slices="region"))
+    assert "risk is understated where region is “north”" in page and "shows a fault" not in page

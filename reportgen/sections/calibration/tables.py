@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reportgen import wording as w
 from reportgen.render import table as t
-from reportgen.render.risks import RISK_NOTE, SHARE_HEADINGS, mark, share_cells
+from reportgen.render.risks import MARK_NOTE, SHARE_HEADINGS, SHARE_NOTE, mark, share_cells
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import TABLE_CLASSES, View
 from reportgen.results import ModelResults
@@ -36,7 +36,7 @@ def bands_table(view: View, model: BandedModel) -> Table:
 
 
 def bands_note(view: View, models: list[BandedModel]) -> str:
-    sentences = [f"Events are the {view.pos} {view.row_plural}.", RISK_NOTE]
+    sentences = [f"Events are the {view.pos} {view.row_plural}.", SHARE_NOTE, MARK_NOTE]
     if any(model["scale"] == "raw" for model in models):
         sentences.append("Raw scores state none, so there it must be surely above that of an earlier band.")
     if view.weighted:

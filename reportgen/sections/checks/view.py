@@ -11,7 +11,7 @@ from reportgen.render.view import Lead, Shown, View
 _OUTCOMES = {
     "raised": "Raised",
     "clear": "Clear",
-    "unsure": "Too few {rows} to tell",
+    "unsure": "Too few to tell",
     "not_checked": "Not checked",
 }
 _WORST_FIRST = ("Alarm", "Caution", "Note")
@@ -82,7 +82,7 @@ def _row(view: View, check: Check[Any], answers: ByModel) -> Row:
     """The gravest outcome stands out, and a note says whose is which."""
     by_outcome: dict[str, list[str]] = {}
     for model in sorted(answers, key=lambda model: _gravity(answers[model])):
-        by_outcome.setdefault(_outcome(view, answers[model]), []).append(w.isolated(model or ""))
+        by_outcome.setdefault(_outcome(answers[model]), []).append(w.isolated(model or ""))
     everyone = len(by_outcome) == 1 and (len(answers) == len(view.models) or None in answers)
     whose = "; ".join(f"{outcome.lower()} for {w.joined(own)}" for outcome, own in by_outcome.items())
     note = "" if everyone else f"{w.capital(whose)}. {_advice(answers)}".strip()
@@ -91,7 +91,7 @@ def _row(view: View, check: Check[Any], answers: ByModel) -> Row:
     return Row([Cell(_question(view, check), note=note, link=section), Cell(gravest, style=style)])
 
 
-def _outcome(view: View, answer: Answer[Any]) -> str:
+def _outcome(answer: Answer[Any]) -> str:
     if answer.status == "raised" and answer.severity:
         return answer.severity.capitalize()
-    return _OUTCOMES[answer.status].format(rows=view.row_plural)
+    return _OUTCOMES[answer.status]

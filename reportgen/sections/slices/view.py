@@ -8,7 +8,7 @@ from reportgen.render import table as t
 from reportgen.render.chart import Axis, Chart, reference
 from reportgen.render.dot_charts import add_dots, dot_plot
 from reportgen.render.parts import PartRow, parts_table
-from reportgen.render.risks import RISK_NOTE, mark
+from reportgen.render.risks import MARK_NOTE, SHARE_NOTE, mark
 from reportgen.render.table import Table
 from reportgen.render.view import Shown, View
 from reportgen.stats.catalogue import METRICS
@@ -43,7 +43,8 @@ def _lead(view: View, model: SlicedModel) -> str:
         start = f"{none} shows a fault, but with so few {view.row_plural} only a gross one would show."
     else:
         start = f"{none} shows a fault."
-    return f"{start} {answer.text}".strip()
+    advice = "" if view.several else answer.action  # which the notes then give once
+    return " ".join(filter(None, [start, answer.text, advice]))
 
 
 def _understated(model: SlicedModel) -> str:
@@ -58,7 +59,11 @@ def _understated(model: SlicedModel) -> str:
 
 def _notes(view: View) -> list[str]:
     answers = [view.answer(WEAK_SLICE, model) for model in view.models]
-    notes = [answer.action for answer in answers if answer.severity == "note"][:1]
+    notes = []
+    if view.several and any(answer.severity == "note" for answer in answers):
+        notes.append(
+            "Where slices differ, a sound model’s figures can too; decide whether that is acceptable."
+        )
     if binned := view.recorded(BinnedColumns):
         names = binned["binned_columns"]
         notes.append(
@@ -74,7 +79,8 @@ def _notes(view: View) -> list[str]:
         f"{view.row_plural}.",
         f"A slice is called weak where {fault} there than in the rest, surely and by much, so a small "
         "slice can be poor and not be marked.",
-        *([RISK_NOTE] if view.binary else []),
+        *([SHARE_NOTE] if view.binary else []),
+        *([MARK_NOTE] if any(map(_understated, view.having(SlicedModel))) else []),
         f"Slices of under {view.rows(view.results['data']['min_slice_rows'])} are pooled and not named.",
     ]
 
