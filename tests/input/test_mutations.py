@@ -13,12 +13,28 @@ from reportgen.errors import ReportgenError
 
 from .helpers import write
 
-HEADER = ["id", "y", "p", "s", "p_0", "p_1", "t_0", "t_1", "n", "c"]
+HEADER = ["id", "y", "p", "s", "p_0", "p_1", "t_0", "t_1", "n", "c", "t", "v"]
 ROWS = [
-    [f"r{n}", n % 2, n // 2 % 2, n / 20, 1 - n / 20, n / 20, n % 3 % 2, n % 2, 1 + n % 4, "abc"[n % 3]]
+    [
+        f"r{n}",
+        n % 2,
+        n // 2 % 2,
+        n / 20,
+        1 - n / 20,
+        n / 20,
+        n % 3 % 2,
+        n % 2,
+        1 + n % 4,
+        "abc"[n % 3],
+        ["a", "b", "c"][n % 3 :],
+        [1 - n / 20, n / 20],
+    ]
     for n in range(14)
 ]
 CONFIGS = [
+    {"dataset": {"ignore": 2}, "model": {"scores": "v"}},
+    {"dataset": {"target": "t"}, "model": {"prediction": "t"}},
+    {"dataset": {"target": "c", "tags": "|", "missing": "drop"}, "model": {"prediction": "t"}},
     {
         "dataset": {"count": "n"},
         "model": {"score": "s"},
@@ -64,10 +80,12 @@ CELLS = [
     "y",
 ]
 CELLS += ['"', "\n", ",", "\0", "50%", "9" * 40, None, True, 1e300, [1], {"a": 1}]
+CELLS += [[], [None], [[1]], [0, 1], [{"label": 1, "score": 1}], {}, "a|b", "[1, 0]"]
 VALUES = [*HEADER, *CELLS, 0, 0.5, 3, [], {}, ["y", "y"], "{class}", "*", "logit", "utf-16", "d.csv", "."]
 KEYS = (
     "path target positive classes names count weight group id columns encoding sheet missing features".split()
 )
+KEYS += ["tags", "ignore"]
 KEYS += (
     "prediction score scores confidence scale file params thresholds slices split column test fold".split()
 )
@@ -109,11 +127,14 @@ def mutated_table(random, changes):
 
 @pytest.mark.usefixtures("one_thread")
 @settings(max_examples=300)
-@given(st.randoms(use_true_random=True), st.sampled_from(["d.csv", "d.jsonl"]), st.integers(0, 3))
+@given(st.randoms(use_true_random=True), st.sampled_from(["d.csv", "d.jsonl", "d.json"]), st.integers(0, 3))
 def test_every_run_ends_in_a_report_or_a_message(random, path, changes):
     header, *rows = table = mutated_table(random, changes)
     separator = random.choice(",;\t")
-    write("d.csv", "".join(separator.join(map(str, row)) + "\n" for row in table))
-    write("d.jsonl", "".join(json.dumps(dict(zip(map(str, header), row))) + "\n" for row in rows))
+    lines = ([f'"{cell}"' if isinstance(cell, list) else str(cell) for cell in row] for row in table)
+    write("d.csv", "".join(separator.join(line) + "\n" for line in lines))
+    records = [dict(zip(map(str, header), row)) for row in rows]
+    write("d.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+    write("d.json", json.dumps(records))
     with suppress(ReportgenError):
         reportgen.evaluate(mutated_config(random, path, random.choice([0, 0, 1, 2]))).to_dict()
