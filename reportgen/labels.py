@@ -76,3 +76,9 @@ def in_order(labels: Iterable[str]) -> list[str]:
 
 def implied_pair(labels: Collection[str]) -> tuple[str, str] | None:
     return next((pair for pair in IMPLIED_PAIRS if labels and set(labels) <= set(pair)), None)
+
+
+def match(written: str, labels: Iterable[str]) -> str | None:
+    """The class that a config value means: the same text, or the only one like it in another case."""
+    alike = [label for label in labels if folded(label) == folded(written)]
+    return written if written in alike else alike[0] if len(alike) == 1 else None

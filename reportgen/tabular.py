@@ -21,12 +21,9 @@ Cells = dict[str, Any]
 Path = list[str | int]
 _SCOPES = {"thresholds": "threshold", "per_class": "class", "slices": "slice", "periods": "period"}
 _SETS = {"metrics": "", "cross_fitted": ", cross-fitted", "differences": ", difference", "rates": ", rates"}
-_COUNTS = ("rows", "events", "support", "predicted", "capture", "lift")
-_UNLISTED = (
-    "best_thresholds",
-    "cross_validation",
-    "examples",
-)  # picked on these rows; listed apart; no figures
+_COUNTS = ("rows", "events", "support", "predicted", "capture", "lift", "psi")
+# Picked on these rows; listed apart; no figures.
+_UNLISTED = ("best_thresholds", "cross_validation", "examples")
 
 
 class Recipe(TypedDict):
@@ -83,6 +80,8 @@ def _within(node: Any, place: Cells, path: Path, labels: list[str]) -> Iterator[
             yield from _measurement(node, here | {"threshold": node.get("threshold")}, path)
         elif _is_estimates(node):
             yield here, path
+        elif _is_estimate(node):
+            yield here | {"metric": path[-1], **node}, None
         else:
             for key, item in node.items():
                 yield from _within(item, place, [*path, key], [*labels, key])

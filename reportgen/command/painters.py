@@ -1,17 +1,17 @@
 """Painting figures in child processes, for the commands."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 from reportgen.render.painting import Job, paint_all
+from reportgen.stats import arrays
 
 from .workers import CAN_FORK, Child
 
 
 def paint_on_all_cores(jobs: Sequence[Job], meanwhile: Callable[[], object] = list) -> list[bytes]:
     """This process does `meanwhile` until the images come."""
-    cores = min(len(os.sched_getaffinity(0)), len(jobs), 4) if CAN_FORK else 1
+    cores = min(arrays.cores(), len(jobs), 4) if CAN_FORK else 1
     if cores < 2:
         return paint_all(jobs)
     from reportgen.render import painter  # noqa: F401  (imported once, before the fork)

@@ -7,6 +7,7 @@ from reportgen.predictions import Sample
 from reportgen.results import Measurement, metrics_data
 from reportgen.stats.arrays import Array
 from reportgen.stats.catalogue import METRICS
+from reportgen.stats.differences import Difference
 from reportgen.stats.intervals import Estimate, Estimates
 from reportgen.stats.unpaired import Measured
 
@@ -82,13 +83,18 @@ class Assessment:
         return found
 
     def _decided(self, at: int, by: Literal["flags", "seen", "unseen"]) -> Decisions:
-        """By those of the point's own answers or, where it has none, by its cut."""
         if (at, by) not in self._decisions:
             point = self.points[at]
-            predicted = getattr(point, by)
-            predicted = point.predict(self.sample.output) if predicted is None else predicted
+            predicted = point.answers(self.sample.output) if by == "flags" else getattr(point, by)
             self._decisions[at, by] = Decisions(self.scores.setting, self.sample, predicted, point.threshold)
         return self._decisions[at, by]
+
+
+def incomparable(name: str, ours: Point, theirs: Point) -> Difference | None:
+    """The undefined difference of a metric that means one thing at one point, and another at the other."""
+    if name == "net_benefit" and ours.threshold != theirs.threshold:
+        return Difference(float("nan"), reason="the thresholds differ, and so does what a false alarm costs")
+    return None
 
 
 def _stretched(name: str, estimate: Estimate, optimism: float) -> Estimate:

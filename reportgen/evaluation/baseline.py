@@ -28,7 +28,7 @@ class Baseline:
 
     def __init__(self, setting: Setting, sample: Sample) -> None:
         self.setting, self.truth, self.design = setting, sample.truth, sample.design
-        self.support = class_mass(sample, setting.classes)
+        self.support = class_totals(sample.truth, setting.classes, sample.design.mass)
         if setting.task == "multilabel":
             self.total = self.design.total
             self.commonest = _commonest_set(self.truth, self.design)
@@ -150,11 +150,11 @@ class Baseline:
         return {name: value for name, value in values.items() if value is not None}
 
 
-def class_mass(sample: Sample, classes: int) -> Array:
-    truth, mass = sample.truth, sample.design.mass
-    return (
-        sums(truth, classes, mass) if truth.ndim == 1 else np.array([sums(row, 2, mass)[1] for row in truth])
-    )
+def class_totals(truth: Array, classes: int, values: Array | None) -> Array:
+    """The sum of `values`, or the number of rows, of each class or label."""
+    if truth.ndim == 1:
+        return sums(truth, classes, values)
+    return np.array([sums(row, 2, values)[1] for row in truth])
 
 
 def _best(metric: Metric, tables: list[Estimates]) -> int:

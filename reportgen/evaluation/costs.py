@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from reportgen.config import Amount, Config
-from reportgen.errors import ReportgenError, quoted, suggestion
-from reportgen.labels import folded
+from reportgen.errors import ReportgenError
+from reportgen.labels import match
 from reportgen.predictions import Predictions, Sample
 from reportgen.stats import counts
 from reportgen.stats.arrays import Array, inner
@@ -16,6 +16,8 @@ from reportgen.stats.counts import Formula
 from reportgen.stats.intervals import Estimate, Estimates, Linear, loss_interval
 from reportgen.stats.means import share_of_amount
 from reportgen.stats.tally import Tally
+
+from .names import one_of
 
 _NO_AMOUNT = "some of these rows have no amount"
 
@@ -46,10 +48,8 @@ class Prices:
         cells = {
             (position(a), position(b)): cost for a, row in costs.matrix.items() for b, cost in row.items()
         }
-        if task != "binary":
-            return cls(
-                costs.default, costs.default, {(0, 0): 0.0} | cells
-            )  # listed, so that it is not `fixed`
+        if task != "binary":  # a cell is always listed, so that it is not `fixed`
+            return cls(costs.default, costs.default, {(0, 0): 0.0} | cells)
         wrong = cells.pop((0, 1), costs.default), cells.pop((1, 0), costs.default)
         if any(cost > wrong[actual] for (actual, _), cost in cells.items()):
             raise ReportgenError(
@@ -94,7 +94,11 @@ class Prices:
         if fixed := self.fixed:
             return tally, partial(counts.expected_cost, false_positive=fixed[0], false_negative=fixed[1])
         design, right = sample.design, self._of_rows(sample, sample.truth)
-        regret = np.nan_to_num(self._of_rows(sample, 1 - sample.truth) - right)
+        regret = self._of_rows(sample, 1 - sample.truth) - right
+        if np.isnan(regret).any():
+            raise ReportgenError(
+                "costs: some rows on which the threshold is tuned have no amount. Give each one."
+            )
         weighted = replace(
             design, weight=regret if design.weight is None else regret * design.weight, group=None
         )
@@ -132,20 +136,12 @@ class Prices:
     def _price(price: float | Amount, sample: Sample) -> Array | float:
         if not isinstance(price, Amount):
             return price
-        return sample.design.amounts.get(price.column, np.nan) * price.times
+        return sample.design.amounts[price.column] * price.times
 
 
 def _position(predictions: Predictions, where: str, written: str) -> int:
-    classes = predictions.classes
-    for spellings in (classes, [predictions.names[k] for k in classes]):
-        alike = [k for k, spelt in enumerate(spellings) if spelt == written]
-        if (
-            len(
-                alike := alike or [k for k, spelt in enumerate(spellings) if folded(spelt) == folded(written)]
-            )
-            == 1
-        ):
-            return alike[0]
-    raise ReportgenError(
-        f"{where}: there is no class {quoted(written)}. {suggestion(written, classes, 'classes')}"
-    )
+    """A class goes by its label or by its display name."""
+    names = [predictions.names[label] for label in predictions.classes]
+    by_name = match(written, predictions.classes) is None and match(written, names) is not None
+    spellings = names if by_name else predictions.classes
+    return spellings.index(one_of(written, spellings, where, "class"))

@@ -5,11 +5,10 @@ from typing import NamedTuple
 from reportgen import wording as w
 from reportgen.results import FaultResults, PartResults, number
 from reportgen.stats.departures import Departure, Fault
+from reportgen.stats.distributions import SMALLEST_P
 from reportgen.vocabulary import Vocabulary
 
 from .review import ReviewedModel
-
-_SMALLEST_P = 5e-324
 
 
 class Worded(NamedTuple):
@@ -24,7 +23,7 @@ def fault_results(departure: Departure) -> FaultResults:
         expected=departure.expected,
         offset=departure.offset,
         slope=number(departure.slope),
-        p=max(departure.p, _SMALLEST_P),
+        p=max(departure.p, SMALLEST_P),
     )
 
 

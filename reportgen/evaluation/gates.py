@@ -16,7 +16,7 @@ from reportgen.stats.differences import Difference, paired
 from reportgen.stats.intervals import Estimate
 from reportgen.stats.unpaired import unpaired
 
-from .assessment import TOO_FEW, Assessment
+from .assessment import TOO_FEW, Assessment, incomparable
 from .baseline import Baseline
 from .gate_wording import GateWording
 from .names import one_of
@@ -112,8 +112,12 @@ class _Gate:
     def _offered(self, model: ReviewedModel) -> dict[str | None, Estimate]:
         if self.metric.name not in model.offered:
             raise ReportgenError(
-                f"{self.where}: the report has no {self.metric.name} for {quoted(model.name)}. Add the key "
-                f"{self.metric.needs}."
+                f"{self.where}: the report has no {self.metric.name} for {quoted(model.name)}. "
+                + (
+                    "Under model, name one that has it."
+                    if self.review.config.given(self.metric.needs)
+                    else f"Add the key {self.metric.needs}."
+                )
             )
         if stray := self.gate.model_dump(by_alias=True, exclude_unset=True).keys() - _ANY_GATE:
             raise ReportgenError(
@@ -125,6 +129,8 @@ class _Gate:
         if rival is None:
             return Baseline(own.scores.setting, own.sample).versus(own, self.metric, at, label)
         ours, theirs = self._estimate(own, at, label), self._estimate(rival, self._point(rival), label)
+        if gap := incomparable(self.metric.name, own.points[at], rival.points[self._point(rival)]):
+            return gap
         gap = paired(self.metric, ours, theirs, own.sample.design)
         blamed = ours.defined and not theirs.defined
         return gap._replace(reason=f"for {quoted(rival.name)} {gap.reason}") if blamed else gap

@@ -118,9 +118,7 @@ class Decisions:
             overall |= self.outcomes.per_class(
                 setting.positive_class_metrics(self._probability_threshold), only=1
             )[0]
-        if (
-            setting.task == "binary" and not all_valid
-        ):  # an invalid answer clears no row, though it flags none
+        if setting.task == "binary" and not all_valid:  # an invalid answer neither flags a row nor clears it
             overall |= {"specificity": self.per_class[0]["recall"], "npv": self.per_class[0]["precision"]}
         if setting.invalid:
             overall["invalid_rate"] = many_classes.proportion(self.predicted < 0, sample.design)

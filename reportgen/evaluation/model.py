@@ -5,7 +5,7 @@ from reportgen.results import ClassResults, ModelResults, ThresholdResults, metr
 from reportgen.stats.scales import Scale
 
 from .assessment import Assessment
-from .baseline import class_mass
+from .baseline import class_totals
 
 
 def model_results(run: ModelRun, model: Assessment, classes: list[str]) -> ModelResults:
@@ -31,7 +31,7 @@ def model_results(run: ModelRun, model: Assessment, classes: list[str]) -> Model
 
 def _per_class(model: Assessment, classes: list[str]) -> dict[str, ClassResults]:
     setting, table = model.scores.setting, model.decisions().outcomes.counts
-    support = setting.amounts(class_mass(model.sample, len(classes)))
+    support = setting.amounts(class_totals(model.sample.truth, len(classes), model.sample.design.mass))
     cells = setting.amounts(table.T.reshape(-1, 2, 2))
     found = {}
     for k, label in enumerate(classes):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from reportgen.errors import ReportgenError
 from reportgen.stats import counts as c
 from reportgen.stats.arrays import Array
 from reportgen.stats.intervals import Estimate, Estimates
@@ -47,6 +48,11 @@ class _InUse(Assessment):
 
 def at_prevalence(model: Assessment, prevalence: float) -> Assessment:
     """Its metrics of the table `In.PREVALENCE` are those at this share of positives."""
+    if model.scores.setting.invalid:
+        raise ReportgenError(
+            "prevalence: this needs a yes or a no for every row, so it does not go with model.invalid. "
+            "Remove one of them."
+        )
     setting = _Elsewhere(**vars(model.scores.setting), prevalence=prevalence)
     return _InUse(model.name, Scores(setting, model.sample), model.points, prevalence=prevalence)
 

@@ -25,14 +25,14 @@ from reportgen.results import (
     PartResults,
     Results,
 )
-from reportgen.stats.arrays import BLOCK, Array, in_threads, sums
+from reportgen.stats.arrays import BLOCK, Array, in_threads
 from reportgen.stats.forecasts import Forecast, forecast
 from reportgen.stats.intervals import Estimate
 from reportgen.vocabulary import Vocabulary
 
 from . import partitions, thresholds
 from .assessment import Assessment
-from .baseline import Baseline
+from .baseline import Baseline, class_totals
 from .costs import Prices
 from .headline import headline
 from .measures import Scores, Setting
@@ -138,6 +138,13 @@ class Review:
         """With no model, the answer is about the data."""
         self.answers[check, model.name if model else None] = answer
 
+    def given_points(self, model: ReviewedModel) -> list[thresholds.Point]:
+        """A model's points for the rows as they were given."""
+        if self.predictions is self.given:
+            return model.points
+        budgets = thresholds.budgets(self.config, self.given, model.number)
+        return [budgets.get(point.rule, point) if point.rule else point for point in model.points]
+
     def conclude(self, gates: list[GateResult]) -> None:
         """Complete the results, once every section has measured."""
         self.results["gates"], self.results["passed"] = gates, all(gate["passed"] for gate in gates)
@@ -186,7 +193,8 @@ class Review:
 
     def _shared_results(self) -> Results:
         config, predictions, baseline = self.config, self.predictions, self.baseline
-        classes, models, first = predictions.classes, [model.results for model in self.models], self.models[0]
+        classes, models = predictions.classes, [model.results for model in self.models]
+        cut_at = {m.points[0].threshold for m in self.models if m.scores.scale.calibrated} - {None}
         counts = baseline.support if predictions.design.weight is None else class_rows(predictions)
         return Results(
             schema=SCHEMA,
@@ -203,9 +211,7 @@ class Review:
             confidence_level=config.confidence_level,
             headline=headline(config, predictions.task, models, baseline.shares),
             data=_about_rows(config, predictions, baseline),
-            baseline=baseline.results(
-                classes, first.points[0].threshold if first.scores.scale.calibrated else None
-            ),
+            baseline=baseline.results(classes, cut_at.pop() if len(cut_at) == 1 else None),
             costs=config.costs.model_dump(exclude_unset=True) if config.costs else None,
             models=models,
             comparisons=[],
@@ -230,12 +236,7 @@ def _ordered(config: Config, predictions: Predictions) -> bool:
 
 
 def class_rows(predictions: Predictions) -> Array:
-    truth, count = predictions.truth, predictions.design.count
-    return (
-        sums(truth, len(predictions.classes), count)
-        if truth.ndim == 1
-        else np.array([sums(row, 2, count)[1] for row in truth])
-    )
+    return class_totals(predictions.truth, len(predictions.classes), predictions.design.count)
 
 
 def _about_rows(config: Config, predictions: Predictions, baseline: Baseline) -> AboutRows:

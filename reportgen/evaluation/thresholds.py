@@ -43,6 +43,10 @@ class Point:
             return output.predicted
         return np.asarray(output.scores >= self.cut)
 
+    def answers(self, output: Output) -> Array:
+        """For the rows that it was set on."""
+        return self.predict(output) if self.flags is None else self.flags
+
     def take(self, rows: Array) -> "Point":
         """A part's figures had too little say in the tuning to be flattered by it, so `seen` is dropped."""
         flags, unseen = (a if a is None else a[..., rows] for a in (self.flags, self.unseen))

@@ -10,7 +10,7 @@ import numpy as np
 from reportgen import limits
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
-from reportgen.labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order, likeness
+from reportgen.labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order, likeness, match
 from reportgen.predictions import Coded
 from reportgen.stats.arrays import Array, sums
 
@@ -125,12 +125,6 @@ def settle(config: Config, truth: Seen, others: Sequence[Seen], binary_key: str 
         classes.labels.sort(key=positive.__eq__)
         classes.binary = True
     return classes
-
-
-def match(written: str, labels: Iterable[str]) -> str | None:
-    """The class that a config value means: the same text, or the only one like it in another case."""
-    alike = [label for label in labels if folded(label) == folded(written)]
-    return written if written in alike else alike[0] if len(alike) == 1 else None
 
 
 def display_names(config: Config, labels: list[str]) -> dict[str, str]:

@@ -101,7 +101,7 @@ ROLES: dict[RoleName, Role] = {
     "exclude": Role(lambda config: _listed(config.dataset.exclude, "dataset", "exclude"), "job"),
     "slice": Role(_slices, "reserved"),
     "fairness": Role(_fairness, "reserved"),
-    "amount": Role(_amounts, "reserved", ("data", "reference")),
+    "amount": Role(_amounts, "reserved", _EVERY_FILE),
     "inspect": Role(_inspected, "shared", ("data", "reference")),
     "show": Role(lambda config: _listed(config.shown_columns, "examples", "show"), "shared"),
 }

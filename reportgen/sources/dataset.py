@@ -9,13 +9,13 @@ import numpy as np
 from reportgen import limits
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, quoted, suggestion
-from reportgen.labels import implied_pair
+from reportgen.labels import implied_pair, match
 from reportgen.predictions import Answers, Coded, Output
 from reportgen.stats.arrays import Array
 from reportgen.stats.design import Design
 
 from . import sampling
-from .classes import Classes, Seen, match
+from .classes import Classes, Seen
 from .column_roles import FileKind
 from .gaps import LeftOut, Places, take, usable_rows
 from .models.loaded import Loaded
@@ -82,7 +82,7 @@ class Reader:
     ) -> None:
         self._config, self._table, self._own_tables, self._reference = config, table, own_tables, reference
         here = [i for i, model in enumerate(config.all_models) if model.loaded and i not in own_tables]
-        self.plan = Plan(config, table, here, file)
+        self.plan, self._file = Plan(config, table, here, file), file
         self.roles = self.plan.roles
         if reference:
             reference.spread_as(table)
@@ -188,6 +188,8 @@ class Reader:
         group = sampling.read_groups(columns[groups]) if groups else None
         priced = (mention.name for mention in self.plan.mentions.get("amount", ()))
         amounts = {name: columns[self.plan.spelt[name]].numbers().astype(float) for name in priced}
+        for name in amounts if self._file == "folds" else ():  # a dataset's training rows may lack one
+            sampling.read_amounts(columns[self.plan.spelt[name]], "amount")
         return Design(size, self._config.confidence_level, count, weight, group, amounts), unit
 
     def _places(self, own: Columns, own_size: int, size: int) -> Places:

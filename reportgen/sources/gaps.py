@@ -68,7 +68,7 @@ def usable_rows(
         return design.take(np.flatnonzero(rows))
 
     return np.flatnonzero(counted & ~lacking), LeftOut(
-        dropped=part(lacking & own).rows,
+        dropped=part(lacking & own & ~reference).rows,
         weightless=part(~counted & own).rows,
         dropped_from_reference=part(lacking & reference).rows,
         unanswered={index: part(rows & evaluated & ~unlabelled).total for index, rows in silent.items()},

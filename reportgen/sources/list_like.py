@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from reportgen.errors import ReportgenError, quoted
-from reportgen.labels import as_number
+from reportgen.labels import as_number, match
 
-from .classes import Seen, match
+from .classes import Seen
 
 _SEPARATORS = "|;,"
 _WEAK_SEPARATORS = " +/"  # which many ordinary names hold

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from reportgen import limits
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed
-from reportgen.labels import PLACEHOLDER, folded
+from reportgen.labels import PLACEHOLDER, folded, match
 
-from .classes import match
 from .column_roles import ROLES, FileKind, Mention, RoleName, mentions
 from .roles import ModelColumns, Roles
 from .tables.column import Column

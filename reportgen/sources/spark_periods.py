@@ -9,10 +9,11 @@ from pyspark.sql import types
 
 from reportgen import limits
 from reportgen.config import Config, Time
+from reportgen.labels import match
 from reportgen.predictions import Dates
 from reportgen.stats.arrays import Array
 
-from .classes import match, read_labels
+from .classes import read_labels
 from .dates import clock_in, read_dates
 from .sampling import read_categories
 from .spark_frame import Frame, fetch

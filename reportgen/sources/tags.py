@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from reportgen.config import Config, Model
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.labels import IMPLIED_PAIRS, implied_pair, likeness
+from reportgen.labels import IMPLIED_PAIRS, implied_pair, likeness, match
 from reportgen.predictions import Coded
 from reportgen.stats.arrays import Array
 
-from .classes import Seen, match, read_labels, seen_in
+from .classes import Seen, read_labels, seen_in
 from .gaps import take
 from .roles import vector_labels
 from .tables import lists

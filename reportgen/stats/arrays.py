@@ -1,6 +1,7 @@
 """Array types, and the few array helpers that every statistic shares."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -71,12 +72,17 @@ def members(index: Array, size: int) -> list[Array]:
     return np.split(np.argsort(index, kind="stable"), np.cumsum(sums(index, size)[:-1]).astype(np.intp))
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map` on all cores, for numpy work. Results keep their order, and nested calls stay serial."""
     if len(items) < 4 or threading.current_thread().name.startswith(__name__):
         yield from map(work, items)
         return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix=__name__)
+    pool = ThreadPoolExecutor(min(cores(), 8), thread_name_prefix=__name__)
     try:
         yield from pool.map(work, items)
     finally:

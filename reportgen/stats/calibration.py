@@ -70,7 +70,7 @@ class Reliability(NamedTuple):
                 found[filled] = np.add.reduceat(amounts[: own[-1]], own[:-1][filled])
             return found
 
-        negatives, positives = -np.diff(tally.above[:, edges].astype(float))
+        negatives, positives = 0.0 - np.diff(tally.above[:, edges].astype(float))
         mass = negatives + positives
         return cls(edges, mass, np.clip(ratio(tally.sum(stated), mass), 0, 1), ratio(positives, mass))
 

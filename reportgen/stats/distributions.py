@@ -14,7 +14,7 @@ import numpy as np
 
 from .arrays import Array
 
-_SMALLEST_P = 5e-324  # a p-value is never 0
+SMALLEST_P = 5e-324  # a p-value is never 0
 _NORMAL_VARIANCE = 1e9  # of a count, past which its exact tail is the normal one to many digits
 
 
@@ -32,10 +32,10 @@ def two_sided_p(difference: float, error: float, degrees: float = math.inf) -> f
         return 1.0
     statistic = abs(difference) / error if error else math.inf
     if math.isinf(degrees):
-        return max(math.erfc(statistic / math.sqrt(2)), _SMALLEST_P)
+        return max(math.erfc(statistic / math.sqrt(2)), SMALLEST_P)
     from scipy.special import stdtr
 
-    return max(2 * float(stdtr(degrees, -statistic)), _SMALLEST_P)
+    return max(2 * float(stdtr(degrees, -statistic)), SMALLEST_P)
 
 
 def mcnemar_p(wins: int, losses: int) -> float:
@@ -104,4 +104,4 @@ def _lower_tail(
     else:
         k = np.arange(at, max(at - 50 - int(10 * math.sqrt(variance)), 0), -1, dtype=float)
         tail = math.exp(log_mass) * (1 + float(np.cumprod(step_down(k)).sum()))
-    return min(max(tail, _SMALLEST_P), 1.0)
+    return min(max(tail, SMALLEST_P), 1.0)

@@ -18,6 +18,7 @@ _WORST_FIRST = ("Alarm", "Caution", "Note")
 _STYLE = "prose compact checks"
 
 ByModel = dict[str | None, Answer[Any]]
+_LOUDNESS: dict[str | None, str] = {"alarm": "loud", "caution": "loud"}
 
 
 def show(view: View) -> Shown:
@@ -63,9 +64,7 @@ def _lead(view: View, checks: list[list[Answer[Any]]]) -> str:
     """Each check counts once, under the worst of its models' answers."""
     kinds = {"loud": 0, "noted": 0, "unsure": 0, "clear": 0, "not_checked": 0}
     for answers in checks:
-        found = {
-            a.status if a.status != "raised" else "noted" if a.severity == "note" else "loud" for a in answers
-        }
+        found = {a.status if a.status != "raised" else _LOUDNESS.get(a.severity, "noted") for a in answers}
         kinds[next(kind for kind in kinds if kind in found)] += 1
     phrases = {
         "loud": ("raises an alarm or a caution", "raise an alarm or a caution"),

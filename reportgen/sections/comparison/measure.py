@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen import wording as w
 from reportgen.checks import ALPHA, Answer, Side, clear, not_checked, raised
-from reportgen.evaluation.assessment import Assessment
+from reportgen.evaluation.assessment import Assessment, incomparable
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.progress import tracked
 from reportgen.results import (
@@ -43,9 +43,10 @@ def _comparisons(review: Review) -> list[Comparison]:
     for name in tracked("Comparing the models", [name for name in METRICS if name in names]):
         each = {m.name: remembering(estimate) for m in review.models if (estimate := m.estimate(name))}
         tested = []
-        for entry in found:
-            if entry["a"] in each and entry["b"] in each:
-                gap = paired(METRICS[name], each[entry["a"]], each[entry["b"]], design)
+        for entry, (a, b) in zip(found, pairs):
+            if a.name in each and b.name in each:
+                gap = incomparable(name, a.points[0], b.points[0])
+                gap = gap or paired(METRICS[name], each[a.name], each[b.name], design)
                 entry["metrics"][name] = data = difference_data(gap) | {"p_holm": None}
                 tested += [(data, data["p"])] if data["p"] is not None else []
         for (data, _), adjusted in zip(tested, holm([p for _, p in tested])):
@@ -63,7 +64,8 @@ def _leader(review: Review) -> Leader | None:
     for name in (review.words.primary, "accuracy"):
         estimates = {m.name: m.results["metrics"].get(name) for m in review.models}
         values = {model: e["value"] for model, e in estimates.items() if e and e["value"] is not None}
-        if len(values) == len(review.models):
+        first, *others = (model.points[0] for model in review.models)
+        if len(values) == len(review.models) and not any(incomparable(name, first, p) for p in others):
             break
     else:
         return None

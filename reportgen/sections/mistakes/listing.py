@@ -24,26 +24,27 @@ class Listing:
         self._given = replace(
             given, models=runs, columns={}, earlier=None, slicings={}, fairness={}, time=None
         )
-        self._points = [model.points[0] for model in review.models]
+        self._points = [review.given_points(model)[0] for model in review.models]
 
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         """The rows stay in the process that read them: pickled, it is None."""
         return type(None), ()
 
     def columns(self) -> Columns:
-        """Model by model, the most confident first. No cell or heading can run as a formula."""
+        """Model by model, the most confident first."""
         given = self._given
         models = [self._of(Mistakes(given, run, point)) for run, point in zip(given.models, self._points)]
         found = {name: [cell for own in models for cell in own[name]] for name in models[0]}
         if all(run.output.scores is None and run.output.confidence is None for run in given.models):
             del found["score"]
-        return {_inert(name): list(map(_inert, cells)) for name, cells in found.items()}
+        return found
 
     def csv(self) -> str:
+        """No cell or heading can run as a formula."""
         columns, text = self.columns(), io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(columns)
-        writer.writerows(zip(*columns.values()))
+        writer.writerow(map(_inert, columns))
+        writer.writerows(zip(*(map(_inert, cells) for cells in columns.values())))
         return text.getvalue()
 
     def _of(self, mistakes: Mistakes) -> Columns:

@@ -17,8 +17,9 @@ _LONGEST = 300  # characters of a cell
 def measure(review: Review) -> None:
     if count := review.config.example_rows:
         for model in review.models:
-            mistakes = Mistakes(review.given, review.given.models[model.number], model.points[0])
-            model.record(Listed(examples=_examples(mistakes, model.points, count)))
+            points = review.given_points(model)
+            mistakes = Mistakes(review.given, review.given.models[model.number], points[0])
+            model.record(Listed(examples=_examples(mistakes, points, count)))
 
 
 def _examples(mistakes: Mistakes, points: list[Point], count: int) -> Examples:
@@ -49,7 +50,7 @@ def _listed(mistakes: Mistakes, points: list[Point], rows: Array, label: int | N
     given, output = mistakes.given, mistakes.run.output.take(rows)
     ids = given.ids(rows.tolist()) if given.ids else [None] * len(rows)
     shown = {name: cells(rows.tolist()) for name, cells in given.shown.items()}
-    answers = [point.predict(output) for point in points] if given.task == "binary" else []
+    answers = [point.take(rows).answers(output) for point in points] if given.task == "binary" else []
     actual, predicted = mistakes.labels(given.truth, rows), mistakes.labels(mistakes.predicted, rows)
     places, scores, found = mistakes.places(rows), mistakes.scores(rows, label), []
     for at, row in enumerate(rows.tolist()):

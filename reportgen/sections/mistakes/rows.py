@@ -29,7 +29,7 @@ class Mistakes:
 
     @cached_property
     def predicted(self) -> Array:
-        return self.point.predict(self.run.output)
+        return self.point.answers(self.run.output)
 
     @cached_property
     def rows(self) -> Array:

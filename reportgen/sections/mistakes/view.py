@@ -88,8 +88,11 @@ def _table(view: View, model: ListedModel, caption: str, groups: Groups) -> Tabl
     examples = [example for _, own in groups for example in own]
     first, scored = examples[0], any(example["score"] is not None for example in examples)
     thresholds = [entry["threshold"] or 0 for entry in model["thresholds"]]
-    points = ["Its own label"] if model["threshold"] is None else []
-    points += [f"At {w.threshold(at)}" for at in thresholds]
+    points = ["Its own label"] if model["own_labels"] else []
+    points += [
+        w.capital(view.threshold_name(entry)) if entry["threshold"] is None else f"At {w.threshold(at)}"
+        for entry, at in zip(model["thresholds"], thresholds)
+    ]
     columns = [Cell("Row" if first["id"] is None else "Id"), *map(t.typed, first.get("shown", ()))]
     columns += [t.words("Actual"), t.words("Predicted")]
     columns += t.headings(*(["Score"] if scored else []), *points[: len(first["outcomes"])])

@@ -63,24 +63,25 @@ def _cross_validation(config: Config, model: Assessment, sample: Sample) -> Fold
         decisions = Decisions(setting, part, predicted.take(rows, axis=-1), point.threshold)
         for name, estimate in (decisions.metrics | Scores(setting, part).metrics).items():
             values.setdefault(name, []).append(number(estimate.value))
-    # Folds of one patient or one small site each would put their names on the page.
+    # Folds of one patient or one small site each would put their names, or their own outcomes, on the page.
     column, dataset = config.cross_validation and config.cross_validation.fold, config.dataset
     personal = folded(column or "") in {folded(name) for name in (dataset.id, dataset.group) if name}
-    may_name = not personal and all(
-        sample.design.take(rows).rows >= config.min_slice_rows for _, rows in folds
-    )
+    smallest = min(sample.design.take(rows).rows for _, rows in folds)
+    may_name = not personal and smallest >= config.min_slice_rows
+    may_list = smallest >= (config.min_slice_rows if personal else min(2, config.min_slice_rows))
     return {
         "folds": len(folds),
         "names": [name if may_name else str(number) for number, (name, _) in enumerate(folds, 1)],
         "rows": sample.design.rows,
-        "metrics": {name: _spread(series) for name, series in values.items()},
+        "metrics": {name: _spread(series, may_list) for name, series in values.items()},
     }
 
 
-def _spread(values: list[float | None]) -> Spread:
+def _spread(values: list[float | None], may_list: bool) -> Spread:
     defined = [value for value in values if value is not None]
     mean = statistics.fmean(defined) if defined else None
-    return {"mean": mean, "std": statistics.stdev(defined) if len(defined) > 1 else None, "values": values}
+    std = statistics.stdev(defined) if len(defined) > 1 else None
+    return {"mean": mean, "std": std, "values": values if may_list else [None] * len(values)}
 
 
 def _overfit(words: Vocabulary, model: ReviewedModel, trained: Metrics) -> Answer[str | None]:

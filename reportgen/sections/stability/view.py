@@ -93,6 +93,8 @@ def _table(
         rows.append(Row([Cell("Mean of the folds", view.rows(folds["rows"])), *means]))
         for at, fold in enumerate(folds["names"]):
             values = [Cell(w.value(name, spread["values"][at])) for name, spread in spreads.items()]
+            if all(spread["values"][at] is None for spread in spreads.values()):
+                continue  # too small to be shown
             rows.append(Row([t.typed(f"Fold {fold}" if fold.isdigit() else fold), *values], "quiet"))
     return Table(
         view.titled(model, f"The same figures on other {view.row_plural}"),

@@ -101,8 +101,9 @@ def _accepted(review: Review, model: ReviewedModel, rows: Scores, target: float)
     point = Point(cut, cut, rule)
     if tuning is None:
         tuned_on, (rows, fold) = "evaluated", _folded(rows, review.config.seed)
-        if crossed := cross_fit(rows, [rule], fold):
-            point = replace(point, tuned_on="evaluated", unseen=crossed[0][0], seen=crossed[0][1])
+        if rows.tally and rows.tally.both_classes:  # or else there was nothing to choose
+            unseen, seen = (cross_fit(rows, [rule], fold) or [(None, None)])[0]
+            point = replace(point, tuned_on="evaluated", unseen=unseen, seen=seen)
     accepted = Assessment(model.name, rows, [point])
     estimates, design = accepted.estimates(), rows.sample.design
     coverage, accuracy = estimates["alert_rate"], estimates["precision"]

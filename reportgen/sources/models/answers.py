@@ -1,8 +1,7 @@
 """`model.invalid: wrong`: free answers, such as a language model's, as classes or else as -1."""
 
-from reportgen.labels import IMPLIED_PAIRS, folded
+from reportgen.labels import IMPLIED_PAIRS, folded, match
 from reportgen.predictions import Coded
-from reportgen.sources.classes import match
 from reportgen.sources.tables.column import renamed
 
 _BOOLEANS = [pair for pair in IMPLIED_PAIRS if "-1" not in pair]

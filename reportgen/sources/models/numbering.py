@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
-from reportgen.labels import as_number, canonical, implied_pair
-from reportgen.sources.classes import match
+from reportgen.labels import as_number, canonical, implied_pair, match
 
 from .anatomy import grids, parts
 

@@ -2,9 +2,9 @@
 
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.labels import folded
+from reportgen.labels import folded, match
 from reportgen.predictions import Coded
-from reportgen.sources.classes import Seen, match
+from reportgen.sources.classes import Seen
 from reportgen.sources.tables.column import renamed
 
 

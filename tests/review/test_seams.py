@@ -1,0 +1,72 @@
+"""Keys that meet must agree with one another."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from reportgen import ReportgenError
+from tests.support import calibrated, page_text, report
+
+DAYS = np.datetime64("2026-01-01") + np.arange(600) % 30
+
+
+@pytest.mark.parametrize("dataset", [{}, {"count": "n"}])
+def test_the_mistakes_under_a_daily_budget_are_those_of_the_matrix(dataset):
+    columns = calibrated(600) | {"day": DAYS, "n": np.arange(600) % 2 + 1}
+    rules = [{"top": 3, "per": "day"}, {"maximize": "f1"}]
+    found = report(columns, dataset=dataset | {"time": "day"}, thresholds=rules, examples=3)
+    (model,), listed = found.to_dict()["models"], found.mistakes()
+    (_, fp), (fn, _) = model["confusion"]
+    assert model["examples"]["wrong"] == fp + fn == (listed["count"].sum() if dataset else len(listed))
+    assert "Its own label" not in page_text(found._evaluation)
+
+
+def test_net_benefit_is_not_compared_across_thresholds():
+    models = [{"name": str(at), "score": "s", "thresholds": [at]} for at in (0.6, 0.05)]
+    gate = {"metric": "net_benefit", "model": "0.05", "versus": "0.6", "min": 0}
+    found = report(calibrated(600), models=models, headline=["net_benefit"], gates=[gate])
+    results = found.to_dict()
+    assert results["comparisons"][0]["metrics"]["net_benefit"]["difference"] is None
+    assert "net_benefit" not in results["baseline"]["best"] and not found.passed
+    assert "higher net benefit" not in page_text(found._evaluation)
+
+
+def test_folds_in_another_file_are_priced_by_their_amounts(tmp_path):
+    columns = calibrated(600) | {"fold": np.arange(600) % 4, "amount": np.arange(600) % 9 + 1.0}
+    pd.DataFrame(columns).to_csv(path := tmp_path / "folds.csv", index=False)
+    costs = {"false_positive": 1, "false_negative": {"column": "amount"}}
+
+    def recalls(**more):
+        keys = {"costs": costs, "thresholds": {"minimize": "expected_cost"}}
+        (model,) = report(columns, cross_validation={"fold": "fold", **more}, **keys).to_dict()["models"]
+        return model["cross_validation"]["metrics"]["recall"]["values"]
+
+    assert recalls(path=str(path)) == pytest.approx(recalls())
+
+
+def test_another_prevalence_needs_a_valid_answer_for_every_row():
+    with pytest.raises(ReportgenError, match=r"model\.invalid"):
+        report({"y": ["0", "1"], "p": ["1", "?"]}, {"prediction": "p", "invalid": "wrong"}, prevalence=0.1)
+
+
+def test_rows_dropped_from_the_reference_are_not_dropped_from_the_evaluation():
+    frame = pd.DataFrame(calibrated(600)).assign(part=["dev", "new"] * 300)
+    frame.loc[:99:2, "y"] = np.nan
+    keys = {"split": {"column": "part", "test": "new"}, "reference": {"value": "dev"}}
+    results = report(frame, dataset={"missing": "drop"}, **keys).to_dict()
+    assert (results["dropped"], results["reference"]["dropped"]) == (0, 50)
+
+
+def test_folds_of_one_row_give_only_their_mean_and_spread():
+    columns = calibrated(40) | {"fold": np.arange(40)}
+    found = report(columns, cross_validation={"fold": "fold"})
+    brier = found.to_dict()["models"][0]["cross_validation"]["metrics"]["brier"]
+    assert brier["values"] == [None] * 40 and "<img" in found.to_html()
+    assert brier["mean"] == pytest.approx(np.mean((columns["s"] - columns["y"]) ** 2))
+
+
+def test_the_frames_keep_labels_as_they_are_and_hold_what_is_saved():
+    columns = {"y": ["+ve", "-ve"] * 20, "p": ["+ve"] * 40}
+    costs = {"false_positive": 1, "false_negative": 2}
+    found = report(columns, {"prediction": "p"}, {"positive": "+ve"}, costs=costs)
+    assert set(found.mistakes().actual) == {"-ve"} and "saved" in set(found.to_frame().metric)
