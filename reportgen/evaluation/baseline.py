@@ -81,15 +81,10 @@ class Baseline:
             return Difference(own.value - fixed, *ends, method=own.method, reason=own.reason)
         threshold = model.points[at].threshold
         answer = self.best_answer(metric, threshold if model.scores.scale.calibrated else None, label)
-        if (
-            metric.kind in ("class", "overall")
-            and metric.name not in self._by_class
-            and own.influence
-            and (cells := _as_cells(model, at))
-        ):
-            model, at = cells, 0
-            own = replace(model.estimate(metric.name, at, label) or own, optimism=own.optimism)
-        theirs = self._as_model(model.sample, answer, threshold).estimate(metric.name, 0, label)
+        cells = _as_cells(model, at) if metric.kind != "scores" and own.influence else None
+        if cells and (same := cells.estimate(metric.name, 0, label)):
+            model, own = cells, replace(same, optimism=own.optimism)
+        theirs = self._as_model(model.scores, answer, threshold).estimate(metric.name, 0, label)
         if theirs is None or (own.defined and not theirs.defined):
             return Difference(np.nan, reason=f"for the baseline {metric.undefined}")
         return paired(metric, own, theirs, model.sample.design)
@@ -107,8 +102,8 @@ class Baseline:
         top = [np.isin(np.arange(len(order)), order[:count]) for count in (1, micro_f1.argmax() + 1)]
         return [self.commonest, self.shares > 0.5, self.shares > 0, *top]
 
-    def _as_model(self, sample: Sample, answer: Array, threshold: float | None) -> Assessment:
-        rows, task = sample.design.size, self.setting.task
+    def _as_model(self, like: Scores, answer: Array, threshold: float | None) -> Assessment:
+        sample, rows, task = like.sample, like.sample.design.size, self.setting.task
         predicted = (
             np.tile(answer[:, None], rows)
             if task == "multilabel"
@@ -118,7 +113,7 @@ class Baseline:
         confidence = scores[answer.argmax()].copy() if task == "multiclass" else None
         output = Output(predicted, scores[1].copy() if task == "binary" else scores, confidence)
         return Assessment(
-            "baseline", Scores(self.setting, replace(sample, output=output)), [Point(threshold)]
+            "baseline", Scores(like.setting, replace(sample, output=output)), [Point(threshold)]
         )
 
     def _counts(self, answer: Array) -> Counts:

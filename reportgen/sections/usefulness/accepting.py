@@ -102,7 +102,8 @@ def _accepted(review: Review, model: ReviewedModel, rows: Scores, target: float)
     if tuning is None:
         tuned_on, (rows, fold) = "evaluated", _folded(rows, review.config.seed)
         if rows.tally and rows.tally.both_classes:  # or else there was nothing to choose
-            unseen, seen = (cross_fit(rows, [rule], fold) or [(None, None)])[0]
+            crossed = cross_fit(rows, [rule], fold)
+            unseen, seen = crossed[0] if crossed else (None, None)
             point = replace(point, tuned_on="evaluated", unseen=unseen, seen=seen)
     accepted = Assessment(model.name, rows, [point])
     estimates, design = accepted.estimates(), rows.sample.design
