@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.measure import OUTPUTS, REPORTGEN, SESSION, Job, module, run_job, write_config
 from benchmarks.tables import Table
-from reportgen.results import pack
+from reportgen.packing import pack
 
 SMALL, LARGE = 1_000, 1_000_000
 COMMAND, API, REFERENCE = "command", "API", "reference"

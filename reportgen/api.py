@@ -51,7 +51,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The results, as `--json` writes them."""
-        from .results import json_parts
+        from .packing import json_parts
 
         return dict(json.loads("".join(json_parts(self._results))))
 
@@ -86,7 +86,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the page; or, to a path that ends in .json or .md, the results or the summary."""
-        from .results import json_parts
+        from .packing import json_parts
 
         path = Path(os.path.expanduser(path))
         refuse_inputs([path], self._evaluation.inputs)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 
+from .packing import pack
 from .pipeline import Evaluation
 from .render.environment import environment
 from .render.painting import Painter, paint_all
 from .render.view import View
-from .results import pack
 from .sections import SECTIONS, Section
 from .tabular import recipe
 

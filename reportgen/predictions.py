@@ -63,6 +63,10 @@ class Output:
     confidence: Array | None = None  # multi-class: the predicted class's score
     scale: Scale = Scale.PROBABILITY
 
+    def own_scores(self, task: Task) -> Array | None:
+        """The score behind each answer: with many classes and one answer, the confidence in it."""
+        return self.confidence if task == "multiclass" else self.scores
+
     def take(self, rows: Array) -> "Output":
         arrays = (self.predicted, self.scores, self.confidence)
         predicted, scores, confidence = (a if a is None else a.take(rows, axis=-1) for a in arrays)
@@ -97,7 +101,9 @@ class Surface:
 
 # (columns, rows, donors): for each column, the output on `rows` with its cells taken from `donors`.
 Shuffled = Callable[[list[str], Array, Array], list[Output]]
-Answers = Callable[[Array], list[str]]  # the cells of `prediction` as written; only `examples` may print them
+AsWritten = Callable[
+    [Array], list[str]
+]  # the cells of `prediction` as written; only `examples` may print them
 
 
 @dataclass(frozen=True)
@@ -118,7 +124,7 @@ class ModelRun:
     parameters: dict[str, Any] = field(default_factory=dict)  # what a search chose, as JSON values
     shuffled: Shuffled | None = None  # for fitted and saved models
     invalid_allowed: bool = False  # whether `predicted` may hold -1, an answer that is no class
-    answers: Answers | None = None
+    answers: AsWritten | None = None
 
     def take(self, rows: Array) -> "ModelRun":
         shuffled, answers = self.shuffled, self.answers

@@ -83,7 +83,7 @@ def _content(path: Path) -> bytes:
 
 
 def _from_page(path: Path, page: bytes) -> Results:
-    """The inverse of `results.pack`."""
+    """The inverse of `packing.pack`."""
     if _OPENING not in page and _MADE_BY not in page[:2000]:
         raise NotAReportError(f"{path}: this is not a page that `reportgen run` wrote. Check the path.")
     with refusing_damage(path):

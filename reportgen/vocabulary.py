@@ -1,7 +1,7 @@
 """What a report calls its classes, rows and models. Findings and the page share these words."""
 
 from . import wording as w
-from .results import Results
+from .results import ModelResults, Results
 from .stats.catalogue import METRICS, auc_of
 
 
@@ -29,6 +29,10 @@ class Vocabulary:
             return "at or below the threshold"
         others = f", or for {w.joined(map(w.named, self.downward))} at or below it" if self.downward else ""
         return f"at or above the threshold{others}"
+
+    def primary_for(self, *models: ModelResults) -> str:
+        """Accuracy stands in where one of these lacks the primary metric."""
+        return self.primary if all(self.primary in model["metrics"] for model in models) else "accuracy"
 
     def name(self, label: str) -> str:
         return w.named(self.names[label])

@@ -21,7 +21,7 @@ from reportgen import ReportgenError, evaluate, stored
 from reportgen.command.site import addresses, build_site, folder, manifest, reading
 from reportgen.command.site.history import Change, histories
 from reportgen.command.site.trend import trend
-from reportgen.results import pack
+from reportgen.packing import pack
 
 from . import support
 from .support import ROOT, calibrated, command

@@ -144,8 +144,8 @@ def _evaluated(config: Path, options: Options) -> Evaluation:
 def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[Path, Content]:
     from reportgen import summaries
     from reportgen.flat_metrics import flat_metrics
+    from reportgen.packing import json_parts
     from reportgen.page import Page
-    from reportgen.results import json_parts
 
     from .painters import paint_on_all_cores
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from reportgen.config import Config
 from reportgen.config.origin import dotted
-from reportgen.predictions import Predictions
+from reportgen.predictions import File, Predictions
 from reportgen.results import Provenance
 from reportgen.version import VERSION
 
@@ -21,7 +21,8 @@ _PATH_KEYS = ("path", "file", "params", "previous")
 _HASHED_IDS = 10_000
 
 
-def provenance(config: Config, predictions: Predictions) -> Provenance:
+def provenance(config: Config, predictions: Predictions, previous_sha256: str | None) -> Provenance:
+    previous = [File("previous", config.previous or "", previous_sha256)] if previous_sha256 else []
     labels = hashlib.sha256("\0".join(predictions.classes).encode())
     for values in (predictions.truth, predictions.design.count):
         labels.update(b"" if values is None else np.ascontiguousarray(values).data)
@@ -40,7 +41,8 @@ def provenance(config: Config, predictions: Predictions) -> Provenance:
         "weights_sha256": _weights_sha256(predictions),
         "ids_sha256": _ids_sha256(predictions),
         "files": [
-            {"role": f.role, "name": without_folders(f.name), "sha256": f.sha256} for f in predictions.files
+            {"role": f.role, "name": without_folders(f.name), "sha256": f.sha256}
+            for f in (*predictions.files, *previous)
         ],
         "versions": {"reportgen": VERSION, "python": platform.python_version(), **versions},
         "seed": config.seed,

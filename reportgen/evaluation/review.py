@@ -20,7 +20,6 @@ from reportgen.results import (
     CheckResult,
     Finding,
     GateResult,
-    InputFile,
     ModelResults,
     PartResults,
     Results,
@@ -39,7 +38,7 @@ from .measures import Scores, Setting
 from .model import model_results
 from .partitions import Partition, part_results, shorten
 from .previous import Previous, PreviousModel
-from .provenance import provenance, without_folders
+from .provenance import provenance
 from .reference import assess_reference, frozen, reference_rows
 
 _SEVERITIES = ("alarm", "caution", "note")
@@ -117,10 +116,6 @@ class Review:
         self.models = [self._model(number, run) for number, run in enumerate(self.predictions.models)]
         self.results = self._shared_results()
         if previous:
-            file = InputFile(
-                role="previous", name=without_folders(config.previous or ""), sha256=previous.sha256
-            )
-            self.results["provenance"]["files"].append(file)
             stored = previous.models_for(self.results)
             for model in self.models:
                 model.previous = stored.get(model.name)
@@ -220,7 +215,7 @@ class Review:
             findings=[],
             checks=[],
             card=config.card.model_dump(exclude_none=True) if config.card else {},
-            provenance=provenance(config, self.given),
+            provenance=provenance(config, self.given, self.previous.sha256 if self.previous else None),
         )
 
 

@@ -10,7 +10,7 @@ from reportgen import limits
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, quoted, suggestion
 from reportgen.labels import implied_pair, match
-from reportgen.predictions import Answers, Coded, Output
+from reportgen.predictions import AsWritten, Coded, Output
 from reportgen.stats.arrays import Array
 from reportgen.stats.design import Design
 
@@ -47,7 +47,7 @@ class Rows:
     truth: Array
     design: Design
     outputs: dict[int, Output]  # by model
-    answers: dict[int, Answers | None]  # by model
+    answers: dict[int, AsWritten | None]  # by model
     kept: Array | None  # where each row is in the table; None if all are used
     weight_unit: float
     read: int

@@ -63,7 +63,7 @@ class Roles:
     def unused(self) -> list[str]:
         """The columns with no job, but for copies of those that a model keeps in a file of its own."""
         models = self.config.all_models
-        elsewhere = _model_names(model for model in models if model.path)
+        elsewhere = _model_columns(model for model in models if model.path)
         return [
             column
             for column in self.table.ordinary_columns
@@ -195,10 +195,10 @@ def expected_names(config: Config, file: FileKind | None, models: Iterable[int])
     else:
         names = [dataset.target, *(m.name for role in ROLES for m in mentions(config, role, file))]
         names += dataset.features or []
-    return list(dict.fromkeys([*names, *_model_names(config.all_models[index] for index in models)]))
+    return list(dict.fromkeys([*names, *_model_columns(config.all_models[index] for index in models)]))
 
 
-def _model_names(models: Iterable[Model]) -> list[str]:
+def _model_columns(models: Iterable[Model]) -> list[str]:
     names: list[str | None] = []
     for model in models:
         names += [model.prediction, model.score, model.confidence]

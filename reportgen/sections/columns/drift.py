@@ -109,7 +109,7 @@ class _Search:
         return [Move("column", name, "new", max(bins.excess, new.after), w.named(name), text, bins.shown())]
 
     def _scores(self, output: Output) -> Array | None:
-        scores = output.confidence if self._review.given.task == "multiclass" else output.scores
+        scores = output.own_scores(self._review.given.task)
         return None if scores is None else np.atleast_2d(scores)
 
     def _answers(self, subject: Subject, name: str, then: Array, now: Array, whose: str = "") -> list[Move]:

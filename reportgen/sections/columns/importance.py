@@ -42,7 +42,7 @@ def measure_importance(review: Review, model: ReviewedModel, powers: dict[str, f
     rows, donors, design = shuffling(
         given.truth, given.design, most, np.random.default_rng(review.config.seed)
     )
-    name = review.words.primary if review.words.primary in model.results["metrics"] else "accuracy"
+    name = review.words.primary_for(model.results)
 
     loss, found = Loss(model.on(Sample(given.truth[..., rows], run.output.take(rows), design)), name), {}
     batches = spans(len(columns), max(_CELLS // (len(rows) * len(run.features)), 1))

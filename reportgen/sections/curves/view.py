@@ -7,11 +7,12 @@ import numpy as np
 
 from reportgen import wording as w
 from reportgen.checks import Side
+from reportgen.packing import pack
 from reportgen.render.chart import WIDTH, Chart
 from reportgen.render.matrix import TwoByTwo, two_by_two
 from reportgen.render.table import Cell
 from reportgen.render.view import Shown, View
-from reportgen.results import ModelResults, pack
+from reportgen.results import ModelResults
 from reportgen.sections.metrics.view import explained_table
 from reportgen.sections.thresholds import SweptModel
 from reportgen.stats.catalogue import METRICS

@@ -62,7 +62,7 @@ class Mistakes:
     def scores(self, rows: Array, label: int | None = None) -> list[float | None]:
         """Among several labels, that of `label` or else of each row's surest mistake."""
         output = self.run.output
-        scores = output.confidence if self.given.task == "multiclass" else output.scores
+        scores = output.own_scores(self.given.task)
         if scores is None:
             return [None] * len(rows)
         if scores.ndim == 1:
@@ -98,7 +98,7 @@ class Mistakes:
     def _sureness(self, rows: Array) -> Array:
         """How far each score is on the wrong side, for each label or else for the row: (labels, rows)."""
         output, truth = self.run.output, np.atleast_2d(self.given.truth[..., rows])
-        scores = output.confidence if self.given.task == "multiclass" else output.scores
+        scores = output.own_scores(self.given.task)
         sureness = np.zeros(truth.shape)
         if scores is not None:
             sureness += (

@@ -21,7 +21,7 @@ _BANDED = 2  # models, past which bands would hide each other
 
 def charts(view: View, time: Timeline, models: list[FollowedModel]) -> list[Chart]:
     calendar = _Calendar(view, time)
-    primary = view.primary if all(view.primary in model["metrics"] for model in models) else "accuracy"
+    primary = view.primary_for(*models)
     found = [_metric(calendar, models, primary)]
     if view.binary:
         found += [_rates(calendar, models), _metric(calendar, models, "alert_rate")]

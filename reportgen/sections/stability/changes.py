@@ -163,7 +163,7 @@ def _psi(then: Sample, now: Sample, review: Review) -> float:
     values, designs = [], []
     for sample in (then, now):
         output, design = sample.output, replace(sample.design, group=None)
-        scores = output.confidence if review.setting.task == "multiclass" else output.scores
+        scores = output.own_scores(review.setting.task)
         own = output.predicted if scores is None else scores
         assert own is not None
         if own.ndim == 2:

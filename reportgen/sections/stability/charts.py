@@ -18,7 +18,7 @@ _ORDER = ("Training", "Folds", "Reference", "Previous report", "Evaluated")
 
 
 def samples_chart(view: View, models: list[ModelResults]) -> Chart:
-    name = view.primary if all(view.primary in model["metrics"] for model in models) else "accuracy"
+    name = view.primary_for(*models)
     metric, by_model = METRICS[name], [_samples(view, model, name) for model in models]
     folds = {m["name"]: m["cross_validation"]["metrics"][name]["values"] for m in view.having(FoldedModel)}
     rows = [row for row in _ORDER if any(row in own for own in by_model) or (row == "Folds" and folds)]

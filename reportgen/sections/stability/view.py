@@ -50,7 +50,7 @@ def show(view: View) -> Shown | None:
 
 
 def _lead(view: View, model: ModelResults, trained: TrainedModel | None, folded: FoldedModel | None) -> str:
-    name = view.primary if view.primary in model["metrics"] else "accuracy"
+    name = view.primary_for(model)
     parts = (
         [f"{w.value(name, trained['training']['metrics'][name]['value'])} on the training {view.row_plural}"]
         if trained

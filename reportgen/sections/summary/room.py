@@ -19,7 +19,7 @@ def is_long(view: View, answer: str) -> bool:
     return len(answer) > _LONG_VERDICT or len(view.models) > 3
 
 
-def failed_gates(view: View) -> list[GateResult]:
+def first_failures(view: View) -> list[GateResult]:
     """Those that the summary spells out."""
     return [gate for gate in view.results["gates"] if not gate["passed"]][:2]
 
@@ -39,7 +39,7 @@ def _taken(view: View) -> float:
     lines = 1.2 + (1.1 * _lines(len(answer)) if is_long(view, answer) else 1.3 * _lines(1.35 * len(answer)))
     lines += sum(_lines(len(line)) + 0.3 for line in description.splitlines())
     if view.results["gates"]:
-        lines += 2.6 + sum(_lines(len(gate["rule"] + gate["text"])) for gate in failed_gates(view))
+        lines += 2.6 + sum(_lines(len(gate["rule"] + gate["text"])) for gate in first_failures(view))
     if not view.several:
         return lines + 7 * math.ceil(len(view.results["headline"]) / _TILES)
     return lines + 3.5 + sum(1 + 0.8 * math.ceil(len(model["name"]) / 56) for model in view.models)

@@ -76,7 +76,7 @@ def _decay(view: View, model: ModelResults) -> str:
 def _skill(view: View, model: ModelResults) -> str:
     """Whether it beats guessing, on the primary metric. With several models, only where it does not."""
     skill, metrics, subject = view.evidence(BEATS_BASELINE, model), model["metrics"], view.subject
-    name = view.primary if view.primary in metrics else "accuracy"
+    name = view.primary_for(model)
     side = skill.primary if name == view.primary else skill.accuracy
     auc = f"AUC\xa0{w.value(view.auc, metrics.get(view.auc))}"
     if skill.ranking is Side.BELOW:

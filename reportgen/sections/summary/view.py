@@ -13,7 +13,7 @@ from reportgen.sections.gates.view import gate_line
 from reportgen.sections.over_time import HasTime
 from reportgen.stats.catalogue import METRICS
 
-from .room import failed_gates, is_long
+from .room import first_failures, is_long
 from .verdict import verdict
 
 
@@ -50,7 +50,7 @@ def show(view: View) -> Summary:
         verdict=answer,
         long=is_long(view, answer),
         gate_line=gate_line(view),
-        failed_gates=failed_gates(view),
+        failed_gates=first_failures(view),
         tiles=[] if view.several else [_tile(view, name) for name in results["headline"]],
         tables=[_table(view)] if view.several else [],
         notes=[_note(view)],

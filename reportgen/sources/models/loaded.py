@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import folded
-from reportgen.predictions import Answers, Coded, Output
+from reportgen.predictions import AsWritten, Coded, Output
 from reportgen.sources.classes import Classes, Seen, read_labels, seen_in
 from reportgen.sources.gaps import Gap, take
 from reportgen.sources.roles import ModelColumns
@@ -134,7 +134,7 @@ class Loaded:
         scores.check_sums(matrix, scale, [self.columns[name] for name in ordered])
         return scores.from_class_scores(take(matrix, own), scale, predicted)
 
-    def answers(self, rows: Array | None) -> Answers | None:
+    def answers(self, rows: Array | None) -> AsWritten | None:
         """Returns a function that gives the cells of `prediction`, by their position among `rows`."""
         if not self.names.prediction:
             return None
