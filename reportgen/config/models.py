@@ -73,8 +73,7 @@ class Model(Section):
         if self.direction == "lower" and not (self.scale is Scale.RAW and self.given("score", "scores")):
             raise ValueError(
                 "direction: lower is for a score column with scale: raw. If the column holds the other "
-                "class's "
-                "probability, make that class dataset.positive."
+                "class's probability, make that class dataset.positive."
             )
         if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) > 1:
             raise ValueError('scores is a pattern with one {class}, such as "p_{class}".')

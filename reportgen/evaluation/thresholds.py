@@ -187,9 +187,8 @@ def _out_of_reach(start: str, rows: Scores, rule: Rule, choice: Choice) -> Tunin
     tally = pooled_tally(rows)
     best = float(TARGETS[rule.aim[0]](tally.counts(tally.place(choice.cut))))
     return TuningError(
-        f"{start} The nearest that can be reached is {wording.decimal(best, 4)} "
-        f"({wording.percent(best)}), at "
-        f"{wording.threshold(rows.scale.threshold(choice.cut))}."
+        f"{start} The nearest that can be reached is {wording.decimal(best, 4)} ({wording.percent(best)}), "
+        f"at {wording.threshold(rows.scale.threshold(choice.cut))}."
     )
 
 

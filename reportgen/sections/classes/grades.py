@@ -25,8 +25,7 @@ def lead(view: View, model: GradedModel) -> str:
     }[Side.of_difference(model["lean"], view.alpha)]
     return (
         f"{w.capital(view.subject)} is {w.value('mae', metrics['mae'])} grades off on average, and within "
-        "one grade on "
-        f"{w.value('within_one', metrics['within_one'])} of the {view.row_plural}. {lean}"
+        f"one grade on {w.value('within_one', metrics['within_one'])} of the {view.row_plural}. {lean}"
     )
 
 

@@ -163,9 +163,8 @@ def _averages_lead(view: View, model: ModelResults) -> str:
     ]
     if undefined:
         sentences.append(
-            f"Precision or recall is undefined for {w.joined(map(view.name, undefined))}, and counts as "
-            "0 in the "
-            "macro and weighted averages."
+            f"Precision or recall is undefined for {w.joined(map(view.name, undefined))}, and counts as 0 "
+            "in the macro and weighted averages."
         )
     return " ".join(filter(None, sentences))
 
@@ -204,8 +203,7 @@ def _macro_and_micro(view: View, macro: float, micro: float) -> str:
         return ""
     return (
         f"Micro F1 ({w.value('f1', micro)}) is {'above' if micro > macro else 'below'} macro F1 because it "
-        "weighs each "
-        f"{view.noun} by how often it is the truth or the answer, and the frequent ones do "
+        f"weighs each {view.noun} by how often it is the truth or the answer, and the frequent ones do "
         f"{'better' if micro > macro else 'worse'}."
     )
 

@@ -216,9 +216,8 @@ def _notes(view: View, columns: dict[str, ColumnResults], models: list[Importanc
         rows = min(model["importance_rows"] for model in models)
         sampled = f", on a sample of {view.rows(rows)}" if rows < view.results["rows"] else ""
         notes.append(
-            f"A feature is shuffled by giving each {view.row} another’s value{sampled}. Features that "
-            "say the "
-            "same hide each other’s importance."
+            f"A feature is shuffled by giving each {view.row} another’s value{sampled}. Features that say "
+            "the same hide each other’s importance."
         )
     notes += [
         f"Of the {len(model['features']):,} features{f' of {w.named(name)}' if view.several else ''}, the "

@@ -102,8 +102,7 @@ def _unknown_answers(review: Review, model: ReviewedModel) -> Answer[list[str]]:
     text = (
         f"{w.joined(map(words.name, given))} {'is' if one else 'are'} the answer for "
         f"{words.mass(sum(given.values()))} but never the true class, and "
-        f"{'counts' if one else 'each counts'} as "
-        "a class with an F1 of 0 in the macro averages."
+        f"{'counts' if one else 'each counts'} as a class with an F1 of 0 in the macro averages."
     )
     # Where a class occurs only once or twice, others are likely to be absent by chance.
     if review.config.dataset.classes or any(

@@ -113,8 +113,7 @@ def precision_recall(view: View, models: list[RankedModel]) -> Chart:
         x=replace(RECALL, label="Recall"),
         y=y,
         caption=f"Finding more {view.pos} {view.row_plural} tends to cost precision. Unlike the ROC curve, "
-        "this one "
-        "sinks as the class gets rarer.",
+        "this one sinks as the class gets rarer.",
         alt=f"Precision-recall curve. {'; '.join(s.label for s in series)}; prevalence "
         f"{w.percent(prevalence)}.",
         series=[

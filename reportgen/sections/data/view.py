@@ -72,9 +72,8 @@ def _about_rows(view: View) -> Iterator[tuple[str, str]]:
     sampling = []
     if data["weighted"]:
         sampling.append(
-            f"They are weighted by {w.isolated(dataset['weight'])}, and the counts in matrices and "
-            "formulas are "
-            "sums of weights."
+            f"They are weighted by {w.isolated(dataset['weight'])}, and the counts in matrices and formulas "
+            "are sums of weights."
         )
     if data["groups"]:
         groups = w.plural(data["groups"], "group")
@@ -92,10 +91,8 @@ def _about_rows(view: View) -> Iterator[tuple[str, str]]:
             "Binning",
             (
                 f"Scores were counted in bins at most {binning['width']:.3g} wide, with an edge at every "
-                "configured "
-                "threshold, so the confusion matrices are exact. AUC is off by at most "
-                f"{binning['auc_error']:.2g}; "
-                "other figures from the scores take each bin at one value."
+                "configured threshold, so the confusion matrices are exact. AUC is off by at most "
+                f"{binning['auc_error']:.2g}; other figures from the scores take each bin at one value."
             ),
         )
 
@@ -123,8 +120,7 @@ def _about_model(view: View, model: ModelResults) -> Cell:
             "loaded": f"Its predictions were supplied; {unseen}",
             "saved": f"A saved {model['estimator']}, applied as it is; {unseen}",
             "fitted": f"{model['estimator']}, fitted with any preprocessing on the training "
-            f"{view.row_plural} alone, "
-            f"and measured on {'your own' if own_split else 'a random'} holdout.",
+            f"{view.row_plural} alone, and measured on {'your own' if own_split else 'a random'} holdout.",
         }[model["source"]]
     ]
     if model["own_labels"] and model["thresholds"]:

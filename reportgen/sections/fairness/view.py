@@ -98,9 +98,8 @@ def _notes(view: View, groupings: dict[str, Grouping], compared: bool) -> list[s
             notes.append("Recall, false positive rate and precision are those of the favourable class.")
     if unequal := [w.isolated(column) for column, own in groupings.items() if own["base_rates_differ"]]:
         notes.append(
-            f"Base rates differ by {w.joined(unequal)}, so no useful model that makes mistakes can be "
-            "equal in "
-            "favourable answers, error rates and precision at once."
+            f"Base rates differ by {w.joined(unequal)}, so no useful model that makes mistakes can be equal "
+            "in favourable answers, error rates and precision at once."
         )
     least = view.results["data"]["min_slice_rows"]
     notes += [

@@ -35,9 +35,8 @@ def _imbalance(words: Vocabulary) -> Answer[float]:
     return raised(
         shares[rarest],
         "note",
-        f"Only {w.percent(shares[rarest])} of the "
-        f"{'weighted ' if words.weighted else ''}{words.row_plural} are "
-        f"{words.name(rarest)}, so accuracy says little about them.",
+        f"Only {w.percent(shares[rarest])} of the {'weighted ' if words.weighted else ''}{words.row_plural} "
+        f"are {words.name(rarest)}, so accuracy says little about them.",
         "Judge by each class’s recall and precision.",
     )
 

@@ -55,6 +55,5 @@ def _lead(view: View, model: TestedModel) -> str:
     test = f"; {w.p_value(gap['p'])}, {gap['method']}" if gap["method"] else ""
     return (
         f"{w.capital(view.subject)} is {'exactly right' if view.multilabel else 'right'} on {own}. {guess} "
-        "is right on "
-        f"{guessed}, {outcome}. The gap is {w.change_with_interval('accuracy', gap)}{test}."
+        f"is right on {guessed}, {outcome}. The gap is {w.change_with_interval('accuracy', gap)}{test}."
     )

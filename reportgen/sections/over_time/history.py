@@ -98,10 +98,9 @@ class History:
         if not fell:
             observed, expected = w.apart(departure.observed, departure.expected, w.percent)
             text = (
-                f"{w.capital(span(contrast.periods, self.names))}, {observed} of the answers are "
-                "wrong, where "
-                f"like {self.words.row_plural} {span(contrast.others, self.names, contrast.periods)} give "
-                f"{expected}."
+                f"{w.capital(span(contrast.periods, self.names))}, {observed} of the answers are wrong, "
+                f"where like {self.words.row_plural} {span(contrast.others, self.names, contrast.periods)} "
+                f"give {expected}."
             )
         return self._raised(Change("mistakes", contrast), severity, text, f"{cause}.")
 

@@ -56,9 +56,8 @@ def _size(view: View, segment: Segment) -> str:
 
 def _notes(view: View, models: list[SegmentedModel]) -> list[str]:
     notes = [
-        "The search tries ranges, categories, empty cells and lengths of text, alone and in pairs, and "
-        "its test "
-        "allows for every rule that it could have chosen."
+        "The search tries ranges, categories, empty cells and lengths of text, alone and in pairs, and its "
+        "test allows for every rule that it could have chosen."
     ]
     with_scores = [view.evidence(WEAK_SEGMENT, model).has_scores for model in models]
     if any(with_scores):

@@ -149,10 +149,9 @@ def earlier_notes(view: View) -> Iterator[str]:
     yield f"The previous report is {w.named(report['title'])}{dated}."
     if models[0]["previous"]["same_labels"]:
         yield (
-            f"Its true labels are the same, in the same order, so its {view.row_plural} seem to be "
-            "these. The "
-            "test is unpaired all the same, since a report keeps no single prediction: listing both under "
-            "models would show a smaller change surely."
+            f"Its true labels are the same, in the same order, so its {view.row_plural} seem to be these. "
+            "The test is unpaired all the same, since a report keeps no single prediction: listing both "
+            "under models would show a smaller change surely."
         )
     else:
         yield (

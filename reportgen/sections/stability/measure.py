@@ -94,8 +94,7 @@ def _overfit(words: Vocabulary, model: ReviewedModel, trained: Metrics) -> Answe
                 name,
                 "caution",
                 f"{METRICS[name].title} falls from {w.value(name, there)} on the training "
-                f"{words.row_plural} to "
-                f"{w.with_interval(name, here)} on the holdout.",
+                f"{words.row_plural} to {w.with_interval(name, here)} on the holdout.",
                 "Quote the holdout figure; a simpler model or more data may do better.",
             )
     return clear(None)

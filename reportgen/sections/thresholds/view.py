@@ -33,8 +33,7 @@ def show(view: View) -> Thresholds | None:
     swept = view.having(SweptModel)
     notes = [
         f"The other sections use {w.named(model['name']) if view.several else 'the model'}’s own predicted "
-        "labels. "
-        "Here its scores are cut at each threshold instead."
+        "labels. Here its scores are cut at each threshold instead."
         for model in models
         if model["own_labels"]
     ]

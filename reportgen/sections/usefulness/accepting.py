@@ -39,9 +39,8 @@ def measure(review: Review, model: ReviewedModel) -> None:
     if (rows := _right_or_wrong(model)) is None:
         if not any(other.results["scale"] for other in review.models):
             raise ReportgenError(
-                f"{review.config.where('accept')}: {quoted(model.name)} does not say how sure it is. "
-                "Give its "
-                "scores or its confidence."
+                f"{review.config.where('accept')}: {quoted(model.name)} does not say how sure it is. Give "
+                "its scores or its confidence."
             )
         return
     assert rows.tally

@@ -68,9 +68,7 @@ def cost_curve(view: View, model: SweptModel) -> Chart:
         x=x,
         y=Axis(f"Expected cost per {view.row}", 0, top),
         caption=f"On these {view.row_plural} the cost is lowest at {lowest}. The flatter the valley, "
-        "the less "
-        "the exact "
-        "threshold matters.",
+        "the less the exact threshold matters.",
         alt=f"Line chart of cost, lowest at {lowest}.",
         series=series,
         marks=cut_marks(model),
@@ -145,8 +143,7 @@ def acceptance_curve(view: View, models: list[AcceptingModel]) -> Chart:
         x=Axis("Share accepted, most confident first", kind="percent"),
         y=Axis("Accuracy of those accepted", max(lowest - max((1 - lowest) / 4, 0.01), 0), 1, "percent"),
         caption="The fewer answers are accepted, the more go to people. A curve that does not rise to "
-        "the left "
-        "belongs to a model whose confidence says nothing.",
+        "the left belongs to a model whose confidence says nothing.",
         alt=f"Line chart. Accuracy is {w.percent(first['accuracy'][0])} on the most confident "
         f"{w.percent(first['coverage'][0])}, and {w.percent(first['accuracy'][-1])} on all.",
         series=series,

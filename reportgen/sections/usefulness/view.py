@@ -162,8 +162,7 @@ def accepts(view: View, model: AcceptedModel) -> str:
     )
     return (
         f"Accept {w.value('coverage', coverage)} of its answers at {w.with_interval('accuracy', accuracy)} "
-        "accuracy; "
-        f"{people} to people."
+        f"accuracy; {people} to people."
     )
 
 
