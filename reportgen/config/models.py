@@ -75,6 +75,8 @@ class Model(Section):
                 "direction: lower is for a score column with scale: raw. If the column holds the other "
                 "class's probability, make that class dataset.positive."
             )
+        if self.scores == {}:
+            raise ValueError("scores names no column. Give each class's, as in {cat: p_cat, dog: p_dog}.")
         if isinstance(self.scores, str) and self.scores.count(PLACEHOLDER) > 1:
             raise ValueError('scores is a pattern with one {class}, such as "p_{class}".')
         if self.labels and self.score and not self.prediction:

@@ -116,13 +116,15 @@ class TaggedLabels:
         """Those that are declared, or else every one that is true, predicted or scored."""
         declared = self._config.dataset.classes
         classes = Classes(list(declared or []))
+        if not (truth.labels or declared):
+            raise ReportgenError(f"{self._column.place}: no row has a label. Check dataset.target.")
         admit(classes, truth, closed=bool(declared))
         true_labels = set(classes.labels)
         for seen in others:
             if not (declared and seen.column_names):  # scores for other labels do no harm
                 admit(classes, seen, closed=bool(declared))
             labels = set(map(classes.meaning, seen.labels))
-            if labels and true_labels and not declared and labels.isdisjoint(true_labels):
+            if labels and not declared and labels.isdisjoint(true_labels):
                 raise ReportgenError(
                     f"{seen.where(seen.labels[0])}: the model's labels ({listed(in_order(labels))}) share "
                     f"none with the true ones ({listed(in_order(true_labels))}). {seen.mapping_advice}Or "

@@ -138,6 +138,8 @@ def test_score_columns_match_by_name_and_sum_to_one():
     table = {"y": ["a", "b"], "P_C": [0.1, 0.33], "p_b": [0.2, 0.33], "p_a": [0.7, 0.33]}
     for scores in ("p_{class}", {"b": "p_b", "a": "p_a", "C": "p_c"}):
         assert confusion(results(table, {"scores": scores})) == [[1, 0, 0], [1, 0, 0], [0, 0, 0]]
+    with refused("scores names no column"):
+        results(table, {"scores": {}})
     with refused("index 1", "sum to 0.66"):
         results(table | {"P_C": [0.1, 0]}, {"scores": "p_{class}"})
     with refused("no score column for 'd'"):

@@ -102,6 +102,7 @@ def test_a_label_that_is_only_predicted_counts_and_a_models_labels_are_mapped():
         ([["a"], ["b"]], ["a", "b"], {}, "these cells are no lists"),
         (["a", "b"], [["a"], ["b"]], {}, "each row has one true label"),
         ([["a"], ["b"]], [["a"], ["b"]], {"positive": "a"}, "no positive class"),
+        (["", ""], ["a", "b"], {"tags": "|"}, "no row has a label"),
         ([["a"], ["a"]], [["a"], []], {}, "this one has 1"),
         ([list("OOOB"), list("OOBOO")], [list("OOOB"), list("OOOOO")], {}, "a row of its own"),
         ([[0, 1, 0], None], [[0, 1, 0]] * 2, {}, "index 1, column 'y': the label is missing"),
