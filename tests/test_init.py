@@ -430,6 +430,12 @@ def test_a_table_of_counts_is_known_by_its_shape():
     assert finish(count="loans")[1]["rows"] == 100
 
 
+def test_a_count_is_not_taken_for_the_labels():
+    grid = pd.MultiIndex.from_product([["f", "m"], range(1, 11), [0, 1]], names=["sex", "score", "relapsed"])
+    start(grid.to_frame(index=False).assign(people=1 + np.arange(40) % 9))
+    assert finish(target="relapsed", count="people", scale="raw")[1]["rows"] == 190
+
+
 def test_a_bad_cell_is_left_for_the_run_to_point_at():
     start({"label": Y, "probability": ["0.4 or so", *P[1:]], **FEATURES})
     with pytest.raises(ReportgenError, match=r"line 2, column 'probability'.*not a number"):

@@ -282,7 +282,7 @@ def test_spark_ml_probability_vectors(spark, positive, confusion):
         ({"reference": "earlier.csv"}, "path is not available"),
         ({"costs": {"false_positive": 1, "false_negative": {"column": "big"}}}, "column is not available"),
         ({"dataset": {"target": "y", "time": "s"}, "thresholds": {"top": 1, "per": "day"}}, "per is not"),
-        ({"dataset": {"target": "y", "tags": "|"}}, "multilabel target is not available"),
+        ({"dataset": {"target": "y", "tags": "|"}, "model": {"prediction": "s"}}, "multilabel target is"),
         (
             {
                 "dataset": {"target": "y", "id": "s"},

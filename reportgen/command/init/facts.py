@@ -25,7 +25,7 @@ class Facts:
         self.words = names.words_of(name.replace(PLACEHOLDER, " "))
         self.naming = names.as_truth(self.words)
         self.members: dict[str, Facts] = {}  # of a family, by class
-        self.start: list[str] = []  # the first cells, as written
+        self.start: list[str] = []  # a few cells, as written
         self.tags = ""  # `dataset.tags`, if its text holds several labels
         self.low = self.high = np.nan
         self.gaps = self.total = 0  # a family's rows may sum to a total of 1 or 100

@@ -51,7 +51,7 @@ def _single_values(column: Column, sample: Array) -> Facts:
         if facts.says(names.ID):
             distinct = len(np.unique(finite) if facts.numeric else column.keys()[1])
             facts.shared_id = 1 < distinct < facts.rows - facts.gaps
-        cells = [] if column.numeric else list(filter(None, map(str.strip, column.cells(sample))))
+        cells = list(filter(None, map(str.strip, column.cells(sample[:10] if facts.numeric else sample))))
         facts.start = cells[:30]
         if not facts.numeric and (found := written_list(sorted(set(cells[:1000])))):
             facts.tags = found[1]

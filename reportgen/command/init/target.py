@@ -12,6 +12,7 @@ def find_targets(file: str, columns: list[Facts]) -> dict[Facts, str]:
     """The candidates, the likeliest first, with what tells them apart. A settled one has no sign."""
     labelled = [c for c in columns if c.labels and (c.naming or c.repeats) and not c.is_scores]
     possible = [c for c in labelled if c.naming or (len(c.labels) > 1 and not c.says(names.OUTPUT))]
+    possible = [c for c in possible if c.naming or c.binary or not c.says(names.COUNT)]
     if not possible:
         raise ReportgenError(
             f"{file}: none of its columns ({listed(column.name for column in columns)}) holds classes that "
@@ -21,13 +22,17 @@ def find_targets(file: str, columns: list[Facts]) -> dict[Facts, str]:
         c for c in columns if c.is_scores and c.within(1)
     ]
     fits = {column: _fit(column, witnesses[:_WITNESSES]) for column in labelled}
-    first, *others = sorted(possible, key=lambda c: (-c.naming, -fits[c][0], len(c.labels)))
+    first, *others = sorted(
+        possible, key=lambda c: (-c.naming, -round(fits[c][0], 1), not c.flag, len(c.labels))
+    )
     found, fit = [first], fits[first][0]
     for other in others:
         # A name such as label may be the model's answers, and the truth a column like it.
         twin = other.could_answer(first) and not (first.numeric or first.flag)
         closer = len(other.classes) == len(first.classes) and (fit <= 0 or fits[other][0] > fit)
-        if other.naming == first.naming or (first.naming == 1 and (twin or closer)):
+        ruled_out = not (first.naming or other.multilabel) and fit > 0 >= fits[other][0]
+        peer = other.naming == first.naming and not ruled_out
+        if peer or (first.naming == 1 and (twin or closer)):
             found.append(other)
     if fit < 0:  # a perfect model, or names that mislead
         found = [column for column in labelled if fits[column][0] > 0] + found
@@ -40,7 +45,9 @@ def _fit(column: Facts, outputs: list[Facts]) -> tuple[float, str]:
     fit, words = 0.0, ""
     for output in outputs:
         answers = output.could_answer(column)
-        ranks = column.binary and output.is_scores and not output.could_be_confidence(column)
+        ranks = (
+            column.binary and output.numeric and not output.flag and not output.could_be_confidence(column)
+        )
         if output is not column and not column.multilabel and (answers or ranks):
             lead = abs(output.auc(column) - 0.5)
             if lead == 0.5 and not answers:
