@@ -2,7 +2,7 @@
 
 import copy
 import json
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from hypothesis import given, settings
@@ -136,5 +136,6 @@ def test_every_run_ends_in_a_report_or_a_message(random, path, changes):
     records = [dict(zip(map(str, header), row)) for row in rows]
     write("d.jsonl", "".join(json.dumps(record) + "\n" for record in records))
     write("d.json", json.dumps(records))
-    with suppress(ReportgenError):
-        reportgen.evaluate(mutated_config(random, path, random.choice([0, 0, 1, 2]))).to_dict()
+    config_changes = random.choice([0, 0, 1, 2])
+    with suppress(ReportgenError) if changes or config_changes or path == "d.csv" else nullcontext():
+        reportgen.evaluate(mutated_config(random, path, config_changes)).to_dict()

@@ -83,7 +83,8 @@ class Nested(Source):
         dotted = (re.match(rf"{re.escape(name)}\.([0-9]{{1,6}})(\.|$)", each) for each in self._expected)
         elements = [(".", index) for index in sorted({int(match[1]) for match in dotted if match})]
         numbered = re.compile(rf"{re.escape(name)}_([0-9]+|\{{class\}})")
-        if any(map(numbered.fullmatch, self._expected)):
+        real = any(numbered.fullmatch(folded(column)) for column in self._source.header)  # those are meant
+        if any(map(numbered.fullmatch, self._expected)) and not real:
             _, lengths = lists.flattened(self._first_cells(path))
             elements += [("_", index) for index in range(lengths.max(initial=0))]
         return elements
