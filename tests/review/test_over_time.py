@@ -131,3 +131,9 @@ def test_a_bad_month_is_found_among_days():
     answer = answers(year(8000, added=1.0 * (MONTHS == 6)), dataset={"time": {"column": "d", "every": "day"}})
     days = answer["changed_over_time"].evidence.contrast.periods
     assert answer["changed_over_time"].severity == "caution" and days[len(days) // 2].startswith("2026-07")
+
+
+@pytest.mark.parametrize("threshold", [0.3, 0.5])
+def test_sound_labels_that_follow_a_season_raise_only_a_note(threshold):
+    table = year(100_000, centre=np.sin(MONTHS / 2) - 1).assign(p=lambda t: t.s >= threshold)
+    assert answers(table, {"prediction": "p"}, TIME)["changed_over_time"].severity == "note"

@@ -22,6 +22,7 @@ from .spans import span
 
 _SIZEABLE = 0.03  # a fall in AUC or accuracy
 _MIX = 0.3  # a change in a class's log-odds
+_ODDS_RATIO = 0.7  # a fall in its logarithm, by which it halves
 _JUDGED = 6  # of the surest suspects, whose size is then measured
 _SHARE = "alert_rate"  # a share of rows is written as this metric is
 
@@ -56,7 +57,7 @@ class History:
                 return answer
         trend, mix = self._contrast(*thirds(self.mass)), self._class_mix()
         harder = _falls(trend, NOTICEABLE) and (trend.gap["p"] or 0) / 2 <= ALPHA / 3
-        if harder and (self.words.binary or not mix):
+        if harder and not self._only_trades(*thirds(self.mass)) and (self.words.binary or not mix):
             text = f"{self._fall(trend)} The {self.words.row_plural} have grown harder to tell apart."
             action = f"Find what has changed about the {self.words.row_plural}, and expect the later figure."
             return self._raised(Change("difficulty", trend), "caution", text, action)
@@ -70,7 +71,7 @@ class History:
         departure, contrast = suspect.departure, self._contrast(suspect.periods, suspect.others)
         risk = self.forecast.about == "risk"
         fell = _falls(contrast, _SIZEABLE) and (departure.slope < 1 if risk else departure.offset > 0)
-        if not (fell or departure.fault):
+        if not (fell or departure.fault) or self._only_trades(suspect.periods, suspect.others):
             return None
         lasting = suspect.periods[-1] == len(self.names) - 1
         severity: Severity = (
@@ -103,6 +104,22 @@ class History:
                 f"give {expected}."
             )
         return self._raised(Change("mistakes", contrast), severity, text, f"{cause}.")
+
+    def _only_trades(self, periods: list[int], others: list[int]) -> bool:
+        """Whether two-class labels just swap misses for false alarms, as sound ones do when the mix moves.
+
+        That leaves the odds ratio between answer and truth about as it was.
+        """
+        if not self.forecast.by_class:
+            return False
+        mass, wrong = self.forecast.tables(
+            2 * self.period.astype(np.int64) + self.forecast.cell, 2 * len(self.names)
+        )
+        here, there = (
+            logit((wrong.reshape(-1, 2)[own].sum(axis=0) + 0.5) / (mass.reshape(-1, 2)[own].sum(axis=0) + 1))
+            for own in (periods, others)
+        )
+        return bool((here - there).min() < 0 and (here - there).sum() < _ODDS_RATIO)
 
     def _raised(self, change: Change, severity: Severity, text: str, action: str) -> Answer[Change]:
         return raised(change, severity, text, action, self.columns)
