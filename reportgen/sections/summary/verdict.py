@@ -84,12 +84,10 @@ def _skill(view: View, model: ModelResults) -> str:
     if side is Side.ABOVE and view.several:
         return ""
     if side is Side.ABOVE and name == view.auc:
-        ranks = (
-            f"{view.pos} {view.row_plural} above the others"
-            if view.binary
-            else f"the average {view.noun}’s {view.row_plural}"
-        )
-        return f"{w.capital(subject)} ranks {ranks} better than chance ({auc})."
+        skill_at = f"tells the {view.nouns} apart"
+        if view.binary:
+            skill_at = f"ranks {view.pos} {view.row_plural} above the others"
+        return f"{w.capital(subject)} {skill_at} better than chance ({auc})."
     if metrics[name]["value"] is None:
         name, side = "accuracy", skill.accuracy
     best = view.results["baseline"]["best"].get(name)
