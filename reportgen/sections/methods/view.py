@@ -36,7 +36,7 @@ def show(view: View) -> Methods:
     rows = [Row([t.typed(name), Cell(digest, style="code")]) for name, digest in hashes if digest]
     return Methods(
         facts=[(Cell(term), Cell(text)) for term, text in facts.items()],
-        tables=[Table("SHA-256 of the inputs", t.headings("Input", "SHA-256"), rows, "prose compact")],
+        tables=[Table("SHA-256 of the inputs", t.headings("Input", "SHA-256"), rows, "prose compact cards")],
         config=yaml.safe_dump(origin["config"], allow_unicode=True, sort_keys=False, default_flow_style=None),
     )
 
