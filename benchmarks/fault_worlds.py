@@ -17,7 +17,7 @@ GROUP_ROWS = 5
 @dataclass(frozen=True)
 class World:
     rows: int
-    kind: str = "plain"  # or: rare, groups, weights, raw, classes, tags, two models, fitted
+    kind: str = "plain"  # or: rare, groups, weights, raw, labels, classes, tags, two models, fitted
 
     def __str__(self):
         return f"{self.rows:,} rows, {self.kind}"
@@ -81,6 +81,8 @@ class Sample:
                 frame = frame.assign(**{f"y_{name}": labels, f"p_{name}": scores})
             return self.after(frame)
         scores = np.exp(self.stated[0] / 2) if kind == "raw" else expit(self.stated[0]).round(4)
+        if kind == "labels":
+            scores = (scores > 0.5).astype(int)
         if kind == "two models":
             frame = frame.assign(q=expit(self.stated[0] + 0.1 * random.normal(size=len(frame))))
         return self.after(frame.assign(y=truth[0], p=scores))
@@ -94,6 +96,7 @@ def config(world, extra_columns=()):
     dataset |= roles.get(world.kind, {})
     models = {
         "raw": [{"score": "p", "scale": "raw"}],
+        "labels": [{"prediction": "p"}],
         "classes": [{"scores": "p_{class}"}],
         "tags": [{"scores": "p_{class}"}],
         "two models": [{"score": "p"}, {"score": "q"}],
@@ -105,11 +108,10 @@ def config(world, extra_columns=()):
 class Fault(NamedTuple):
     """`plant` changes the evaluated sample, given the reference's table."""
 
-    family: str
     plant: Callable[[Sample, pd.DataFrame], None]
-    codes: tuple[str, ...]  # any of these names it
+    code: str  # of the finding that names it
     columns: tuple[str, ...] = ()
-    kinds: tuple[str, ...] = ("plain", "rare", "groups", "weights", "raw", "classes")
+    kinds: tuple[str, ...] = ("plain", "rare", "groups", "weights", "raw", "labels", "classes")
 
 
 def _noise(where):
@@ -171,64 +173,56 @@ def _overlap(sample, reference):
 
 BINARY = ("plain", "rare", "groups", "weights", "raw")
 PROBABILITIES = ("plain", "rare", "groups", "weights")
-SEGMENT = ("weak_segment",)
 FAULTS = {
     "Noise in the top eighth of a number": Fault(
-        "segment", _noise(lambda s: s.frame.income > 64_000), SEGMENT, ("income",)
+        _noise(lambda s: s.frame.income > 64_000), "weak_segment", ("income",)
     ),
     "Noise in a band of a number": Fault(
-        "segment", _noise(lambda s: s.frame.age.between(40, 47)), SEGMENT, ("age",)
+        _noise(lambda s: s.frame.age.between(40, 47)), "weak_segment", ("age",)
     ),
     "Noise where a cell is empty": Fault(
-        "segment", _noise(lambda s: s.frame.savings.isna()), SEGMENT, ("savings",)
+        _noise(lambda s: s.frame.savings.isna()), "weak_segment", ("savings",)
     ),
     "Noise where two columns meet": Fault(
-        "segment",
         _noise(lambda s: (s.frame.channel == "online") & (s.frame.age >= 60)),
-        SEGMENT,
+        "weak_segment",
         ("channel", "age"),
     ),
     "Log-odds 1 too low in one category": Fault(
-        "segment", _offset(lambda s: s.frame.region == "C", 1), SEGMENT, ("region",), BINARY
+        _offset(lambda s: s.frame.region == "C", 1), "weak_segment", ("region",), BINARY
     ),
     "Log-odds 0.8 too high in a slice": Fault(
-        "slice", _offset(lambda s: s.frame.channel == "broker", -0.8), ("weak_slice",), ("channel",), BINARY
+        _offset(lambda s: s.frame.channel == "broker", -0.8), "weak_slice", ("channel",), BINARY
     ),
-    "Noise in a slice": Fault(
-        "slice", _noise(lambda s: s.frame.channel == "broker"), ("weak_slice",), ("channel",)
-    ),
-    "A slow decay, to 60% noise": Fault("time", _decay, ("changed_over_time",)),
-    "One month of noise": Fault("time", _bad_month, ("changed_over_time",)),
-    "35% noise since the reference": Fault("drop", _drop, ("worse_than_reference",)),
-    "A number moves by 0.55 deviations": Fault("drift", _shift, ("drift",), ("age",)),
-    "A new category in 10% of rows": Fault("drift", _replace("region", "K", 0.1), ("drift",), ("region",)),
-    "A column goes 30% empty": Fault("drift", _replace("debt", np.nan, 0.3), ("drift",), ("debt",)),
-    "Log-odds 1.6 times too extreme": Fault(
-        "calibration", _overconfident, ("miscalibrated",), (), (*PROBABILITIES, "classes")
-    ),
-    "Log-odds 0.6 too high": Fault("calibration", _too_high, ("miscalibrated",), (), PROBABILITIES),
+    "Noise in a slice": Fault(_noise(lambda s: s.frame.channel == "broker"), "weak_slice", ("channel",)),
+    "A slow decay, to 60% noise": Fault(_decay, "changed_over_time"),
+    "One month of noise": Fault(_bad_month, "changed_over_time"),
+    "35% noise since the reference": Fault(_drop, "worse_than_reference"),
+    "A number moves by 0.55 deviations": Fault(_shift, "drift", ("age",)),
+    "A new category in 10% of rows": Fault(_replace("region", "K", 0.1), "drift", ("region",)),
+    "A column goes 30% empty": Fault(_replace("debt", np.nan, 0.3), "drift", ("debt",)),
+    "Log-odds 1.6 times too extreme": Fault(_overconfident, "miscalibrated", (), (*PROBABILITIES, "classes")),
+    "Log-odds 0.6 too high": Fault(_too_high, "miscalibrated", (), PROBABILITIES),
     "A number gives the label away": Fault(
-        "leak",
         _leak(lambda y, random: 4 * y + random.normal(size=len(y))),
-        ("possible_leak",),
+        "possible_leak",
         ("refund",),
         (*BINARY, "fitted"),
     ),
     "An empty cell gives the label away": Fault(
-        "leak",
         _leak(lambda y, random: np.where(y, random.lognormal(size=len(y)), np.nan)),
-        ("possible_leak",),
+        "possible_leak",
         ("refund",),
         (*BINARY, "fitted"),
     ),
-    "5% of rows are in the reference": Fault("overlap", _overlap, ("overlap",)),
+    "5% of rows are in the reference": Fault(_overlap, "overlap"),
 }
 
 
 def review(world, random, fault=None):
     """The config, the evaluated rows and the reference of one review. A fitted model has no reference."""
     reference = Sample(world, random, first_id=10**8, year=2025)
-    if fault and fault.family == "leak":
+    if fault and fault.code == "possible_leak":  # its column is in both samples
         fault.plant(reference, None)
     reference, sample = reference.table(), Sample(world, random)
     if fault:

@@ -18,7 +18,7 @@ from benchmarks.fault_worlds import FAULTS, World, review
 
 LEAST_NAMED, MOST_ALARMED = 0.90, 0.05
 PLAIN_FACTS = {"few_events", "rows_dropped", "overfit", "disparity"}
-KINDS = ("plain", "groups", "weights", "raw", "classes", "tags", "two models", "fitted")
+KINDS = ("plain", "groups", "weights", "raw", "labels", "classes", "tags", "two models", "fitted")
 SOUND = {  # and the draws of each
     **{World(rows, kind): 20 for rows in (200, 1000, 5000) for kind in KINDS},
     **{World(rows, "rare"): 20 for rows in (2000, 20_000)},
@@ -26,8 +26,8 @@ SOUND = {  # and the draws of each
     World(1_000_000): 1,
     World(1_000_000, "rare"): 1,
 }
-FAULT_DRAWS = 3  # in each kind of world
-FAULT_ROWS, RARE_FAULT_ROWS = 6000, 40_000
+FAULT_DRAWS = {5000: 2, 1500: 2}  # by rows, in each kind of world; the goal is for the larger
+RARE_FACTOR = 6  # a world of rare events has this many times the rows
 
 
 def objections(world, name, draw):
@@ -39,7 +39,7 @@ def objections(world, name, draw):
 
 
 def names(findings, fault):
-    return any(f["code"] in fault.codes and set(fault.columns) <= set(f["columns"]) for f in findings)
+    return any(f["code"] == fault.code and set(fault.columns) <= set(f["columns"]) for f in findings)
 
 
 def print_table(header, rows):
@@ -77,23 +77,32 @@ def sound(run, scale, verbose):
 
 def planted(run, scale, verbose):
     """Print how often each fault is named with its columns, and say whether that meets the goal."""
-    rows, everything = [], []
-    for name, fault in FAULTS.items():
-        jobs = [
-            (World(RARE_FAULT_ROWS if kind == "rare" else FAULT_ROWS, kind), name, draw)
-            for kind in fault.kinds
-            for draw in range(max(round(FAULT_DRAWS * scale), 1))
-        ]
-        reviews = list(run(objections, *zip(*jobs)))
-        named = [names(findings, fault) for findings in reviews]
-        rows.append((name, f"`{fault.codes[0]}`", f"{sum(named)} of {len(named)}"))
-        everything += named
-        for (world, *_), findings, found in zip(jobs, reviews, named) if verbose else ():
+    named = {(name, rows): _named(run, name, rows, scale, verbose) for name in FAULTS for rows in FAULT_DRAWS}
+    named |= {("All", rows): [hit for name in FAULTS for hit in named[name, rows]] for rows in FAULT_DRAWS}
+    checks = {name: f"`{fault.code}`" for name, fault in FAULTS.items()} | {"All": ""}
+    print_table(
+        ["Planted fault", "Check", *(f"Named in {rows:,} rows" for rows in FAULT_DRAWS)],
+        [
+            (name, check, *(f"{sum(named[name, rows])} of {len(named[name, rows])}" for rows in FAULT_DRAWS))
+            for name, check in checks.items()
+        ],
+    )
+    return fmean(named["All", max(FAULT_DRAWS)]) >= LEAST_NAMED
+
+
+def _named(run, name, rows, scale, verbose):
+    fault = FAULTS[name]
+    jobs = [
+        (World(rows * RARE_FACTOR if kind == "rare" else rows, kind), name, draw)
+        for kind in fault.kinds
+        for draw in range(max(round(FAULT_DRAWS[rows] * scale), 1))
+    ]
+    named = [names(findings, fault) for findings in run(objections, *zip(*jobs))]
+    if verbose:
+        for (world, *_), found in zip(jobs, named):
             if not found:
-                print(f"Missed: {name}; {world}:", *(f["code"] for f in findings))
-    total = f"{sum(everything)} of {len(everything)} ({percent(fmean(everything))})"
-    print_table(["Planted fault", "Check", "Named"], [*rows, ("All", "", total)])
-    return fmean(everything) >= LEAST_NAMED
+                print(f"Missed: {name}; {world}")
+    return named
 
 
 def main():
