@@ -10,15 +10,14 @@ from benchmarks.peers.common import PAGE, SOURCE
 
 
 def read(path: str) -> Dataset:
-    frame = pd.read_csv(path)
+    frame = pd.read_csv(path, usecols=lambda name: name != "date")  # it is asked for no periods
     if "score" in frame:
         task = BinaryClassification(target="label", prediction_probas="score")
     else:
         # It wants each column of probabilities named after its class.
         frame = frame.rename(columns=lambda name: name.removeprefix("p_")).astype({"label": str})
         task = MulticlassClassification(target="label", prediction_probas=list(frame.columns.drop("label")))
-    definition = DataDefinition(classification=[task], timestamp="date" if "date" in frame else None)
-    return Dataset.from_pandas(frame, data_definition=definition)
+    return Dataset.from_pandas(frame, data_definition=DataDefinition(classification=[task]))
 
 
 if len(sys.argv) > 3:
