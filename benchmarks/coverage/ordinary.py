@@ -29,7 +29,9 @@ SLICES = 4
 POPULATION = 2_000_000  # rows from which the true values are read
 COSTS = Prices(false_positive=1, false_negative=5)
 COMPARED = {
-    task: " ".join(m.name for m in in_table(In.COMPARISON, task) if task in m.tasks)
+    task: " ".join(
+        m.name for m in in_table(In.COMPARISON, task) if task in m.tasks and (task == "binary" or not m.needs)
+    )
     for task in ("binary", "multiclass", "multilabel")
 }
 MEASURED = {  # beside every score metric; the rest repeat or mirror these

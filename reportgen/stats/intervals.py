@@ -21,6 +21,7 @@ ONE_GROUP = "the rows that it rests on all belong to one group"
 UNBOUNDED = "the rows or groups are too few to bound it"
 NO_SPREAD = 1e-30  # a variance that is only rounding
 _LARGEST_SIZE = 1e15  # past which an interval would be narrower than a float can tell
+_NEAR_ONE, _FEW_MISTAKES = 0.97, 5
 FEW_ROWS = 40  # in a class, below which DeLong's interval is too narrow
 
 
@@ -156,6 +157,17 @@ def method_name(name: str, design: Design) -> str:
     return f"{name}, allowing for {' and '.join(allowances)}" if allowances else name
 
 
+def _keeping_skew(estimate: Estimate, half_width: float, units: float) -> Estimate:
+    """Near 1, with few mistakes, the lower end lies much further out than the variance's `half_width`.
+
+    That counts as widening, so that paired differences, which start from the variance, lean the same way.
+    """
+    if not (estimate.method and estimate.value > _NEAR_ONE and units * (1 - estimate.value) < _FEW_MISTAKES):
+        return estimate
+    below = max((estimate.value - estimate.low) ** 2 - half_width**2, estimate.widening[0])
+    return replace(estimate, widening=(below, estimate.widening[1]))
+
+
 def effective_wilson(
     linear: Linear,
     design: Design,
@@ -174,12 +186,14 @@ def effective_wilson(
     if linear.variance <= NO_SPREAD:  # nothing shows how alike a group's rows are
         units = min(units, design.effective_size)
     value, units = linear.value, independent_units(linear, variance, rows, units)
-    variance += extra_variance + pseudo_units / units**2
-    size = (value * (1 - value) + pseudo_units / units) / variance
+    size = (value * (1 - value) + pseudo_units / units) / (
+        variance + extra_variance + pseudo_units / units**2
+    )
     (low, _), (_, high) = wilson(np.array([max(value - linear.bias, 0), value]), size, critical)
     method = method_name("Wilson on the effective size", design)
     found = with_interval(linear, low, high, method, one_row_variance=1 / units**2, bias=linear.bias)
-    return found.widened(max(value - math.hypot(value - low, linear.unseen_loss), 0), high)
+    found = found.widened(max(value - math.hypot(value - low, linear.unseen_loss), 0), high)
+    return _keeping_skew(found, critical * math.sqrt(variance), units)
 
 
 def auc_interval(linear: Linear, design: Design, rows: Array, units: Array) -> Estimate:
@@ -207,9 +221,8 @@ def auc_interval(linear: Linear, design: Design, rows: Array, units: Array) -> E
     if math.isnan(critical):
         low = math.nan
     more = {"se": math.sqrt(variance), "one_row_variance": 1 / min(sizes) ** 2}
-    return with_interval(linear, low, high, method_name(method, design), **more).widened(
-        with_strays, with_strays
-    )
+    found = with_interval(linear, low, high, method_name(method, design), **more)
+    return _keeping_skew(found.widened(with_strays, with_strays), critical * math.sqrt(variance), min(sizes))
 
 
 def _newcombe(auc: float, negatives: float, positives: float, critical: float) -> tuple[float, float]:
