@@ -58,7 +58,7 @@ def evaluation_of(
         predictions = load_predictions(config, data, trust_pickle, reference)
     release_memory()
     review = Review(config, predictions, previous)
-    for section in SECTIONS:
+    for section in sorted(SECTIONS, key=lambda section: section.last):
         section.measure(review)
     review.conclude(gate_results(review))
     inputs = [path.resolve() for path in files.inputs(config)]

@@ -24,6 +24,7 @@ class GateWording:
     slicing: str | None
     withheld: int  # rows in parts too small to be tested
     undated: int
+    flattered: bool  # whether a threshold that it tests was tuned on the same rows
 
     def rule(self, check: GateTest) -> str:
         gate, metric = self.gate, METRICS[self.gate.metric]
@@ -62,6 +63,11 @@ class GateWording:
         if factor := self._growth(checks):
             text += (
                 f" If the figure holds, {self.words.times_as_many(factor)} would narrow the interval enough."
+            )
+        if self.flattered and worst["passed"] and not self.gate.bound:
+            text += (
+                f" The threshold was tuned on these {self.words.row_plural}; bound: true would allow "
+                "for that."
             )
         if self.withheld:
             text += f" It passes over {self.words.rows(self.withheld)}, too few to be measured."

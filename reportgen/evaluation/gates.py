@@ -62,6 +62,7 @@ class _Gate:
             slicing=self._slicing,
             withheld=self._partition.withheld if self._partition else passed_over,
             undated=self._partition.unplaced if self._partition else 0,
+            flattered=any(map(self._flattered, self._tested())),
         )
         return GateResult(
             metric=self.gate.metric,
@@ -72,6 +73,11 @@ class _Gate:
             margin=worst["margin"],
             checks=tests,
         )
+
+    def _flattered(self, model: ReviewedModel) -> bool:
+        if self.metric.needs == "accept":
+            return model.reference is None and model.run.tuning is None
+        return self.metric.kind in ("class", "overall") and model.tuned_here(self._point(model))
 
     def _tests(self, model: ReviewedModel) -> Iterator[GateTest]:
         if self.metric.kind == "section":

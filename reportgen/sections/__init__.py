@@ -25,6 +25,7 @@ class Section:
     anchor: str  # also names its folder and its template
     title: str
     always: bool = False  # whether `omit` passes over it
+    last: bool = False  # whether it is measured after the others, since it reads a later one's answer
 
     def measure(self, review: "Review") -> None:
         """A section that only shows what others have measured has no such module."""
@@ -66,7 +67,7 @@ SECTIONS = [
     Section("stability", "Stability"),
     Section("over-time", "Over time"),
     Section("slices", "Slices"),
-    Section("segments", "Segments"),
+    Section("segments", "Segments", last=True),
     Section("fairness", "Fairness"),
     Section("columns", "Columns"),
     Section("mistakes", "Mistakes"),

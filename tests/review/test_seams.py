@@ -70,3 +70,30 @@ def test_the_frames_keep_labels_as_they_are_and_hold_what_is_saved():
     costs = {"false_positive": 1, "false_negative": 2}
     found = report(columns, {"prediction": "p"}, {"positive": "+ve"}, costs=costs)
     assert set(found.mistakes().actual) == {"-ve"} and "saved" in set(found.to_frame().metric)
+
+
+def raised_codes(found):
+    return {finding["code"] for finding in found.to_dict()["findings"] if finding["severity"] == "alarm"}
+
+
+def test_a_slice_with_one_score_is_an_outage_unless_the_slices_are_grades():
+    frame = pd.DataFrame(calibrated(3000)).assign(channel=["app", "web", "shop"] * 1000)
+    stuck = frame.assign(s=frame.s.where(frame.channel != "app", frame.y.mean()))
+    assert "weak_slice" in raised_codes(report(stuck, slices="channel"))
+    graded = frame.assign(s=(frame.s * 25).round().clip(1, 24) / 25)
+    assert "weak_slice" not in raised_codes(report(graded.assign(grade=graded.s * 25), slices="grade"))
+
+
+def test_a_leak_hides_no_weak_segment():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(calibrated(6000)).assign(x=random.random(6000))
+    frame.loc[frame.x > 0.8, "s"] = random.permutation(frame.s[frame.x > 0.8])
+    found = report(frame.assign(refund=frame.y * random.uniform(1, 9, 6000)), inspect=["x", "refund"])
+    assert raised_codes(found) >= {"weak_segment", "possible_leak"}
+    assert [segment["columns"] for segment in found.to_dict()["models"][0]["segments"]] == [["x"]]
+
+
+def test_a_gate_that_the_tuning_guarantees_says_so():
+    gates = [{"metric": "precision", "min": 0.7}, {"metric": "roc_auc", "min": 0.5}]
+    found = report(calibrated(600), thresholds={"precision": 0.7}, gates=gates).to_dict()
+    assert ["tuned" in gate["text"] for gate in found["gates"]] == [True, False]

@@ -112,7 +112,9 @@ def _why_not_the_ranking(review: Review, model: ReviewedModel) -> tuple[str, str
             "Judge it by its cost, not by accuracy.",
         )
     if rule:
-        return f"{start}: it was set by {rule}.", "Judge it by that aim, not by accuracy."
+        return f"{start}: it was tuned for another aim.", "Judge it by that aim, not by accuracy."
+    if review.words.binary and model.points[0].threshold not in (None, 0.5):  # someone chose it
+        return f"{start}: {w.stated(ranking, metrics)} is above chance.", "Judge it by recall and precision."
     culprit, remedy = "The threshold", "Choose the threshold"
     if review.setting.task == "multiclass":
         culprit, remedy = "The rule that picks a class from the scores", "Give each class a threshold"

@@ -32,5 +32,4 @@ WEAK_SEGMENT = Check[Searched](
     "Is it free of weak segments in the inspected columns?",
     "segments",
     52,
-    ("possible_leak",),
 )

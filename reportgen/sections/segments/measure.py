@@ -9,6 +9,7 @@ from reportgen.evaluation.partitions import part_results
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.progress import announce
 from reportgen.results import number
+from reportgen.sections.columns import LEAK
 from reportgen.sections.slices import WEAK_SLICE
 from reportgen.stats import segments
 from reportgen.stats.arrays import Array, ratio
@@ -23,20 +24,23 @@ _SAME_ROWS = 0.7  # of the rows in a segment or a slice, the share in both at wh
 
 def measure(review: Review) -> None:
     inspected = review.predictions.columns
-    values = {name: column.values for name, column in inspected.items()}
     for model in review.models:
         if not inspected:
             review.answer(WEAK_SEGMENT, model, not_checked("Name columns under inspect."))
             continue
         announce(f"Searching for the weak segments of {model.name}")
         alpha = _ALPHA / len(review.models)
+        leaks = (
+            review.answers[LEAK, model.name].evidence or []
+        )  # any model looks weak where the truth is known
+        values = {name: column.values for name, column in inspected.items() if name not in leaks}
         search = segments.search(model.forecast, values, review.config.min_slice_rows, alpha)
         if not search.tests:
             review.answer(WEAK_SEGMENT, model, not_checked("Inspect columns whose values divide the data."))
             continue
         results = [_results(review, model, segment) for segment in search.segments]
         model.record(Segmented(segments=results))
-        review.answer(WEAK_SEGMENT, model, _answer(review, model, search.segments, results))
+        review.answer(WEAK_SEGMENT, model, _answer(review, model, search.segments, results, len(values)))
 
 
 def _results(review: Review, model: ReviewedModel, segment: segments.Segment) -> Segment:
@@ -52,7 +56,7 @@ def _results(review: Review, model: ReviewedModel, segment: segments.Segment) ->
 
 
 def _answer(
-    review: Review, model: ReviewedModel, found: list[segments.Segment], results: list[Segment]
+    review: Review, model: ReviewedModel, found: list[segments.Segment], results: list[Segment], searched: int
 ) -> Answer[Searched]:
     words, output = review.words, model.sample.output
     said = [worded(words, model, part, segment.departure) for segment, part in zip(found, results)]
@@ -61,7 +65,7 @@ def _answer(
         for part, (what, _) in zip(results, said)
     ]
     has_scores = output.scores is not None or output.confidence is not None
-    evidence = Searched(len(review.predictions.columns), sentences, has_scores)
+    evidence = Searched(searched, sentences, has_scores)
     if not found:
         return clear(evidence) if model.forecast.information >= _TELLING else unsure(evidence)
     new = [at for at, segment in enumerate(found) if not _repeats_a_slice(review, model, segment.rows)]

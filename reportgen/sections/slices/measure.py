@@ -19,6 +19,7 @@ from .shortfalls import tested_shares, weaknesses
 
 _ALPHA = 0.007  # over all models and slices
 _TELLING = 10  # the information at which odds that are off threefold would usually be found
+_MANY_SCORES = 20  # distinct ones overall, and rows of each class in a slice that has just one
 
 Slices = dict[str, dict[str, Slice]]
 
@@ -44,7 +45,9 @@ def measure(review: Review) -> None:
             for label, risk in zip(partition.parts, risks(model, partition, review.alpha)):
                 slices[entry][label].update(risk)  # type: ignore[typeddict-item]
         model.record(Sliced(slices=slices))
-        answer = _alarm(review, model, slices, faults) if faults else _no_fault(review, model, slices)
+        answer = _stuck(review, model, slices) or (
+            _alarm(review, model, slices, faults) if faults else _no_fault(review, model, slices)
+        )
         review.answer(WEAK_SLICE, model, answer)
 
 
@@ -84,6 +87,27 @@ def _faults(review: Review, model: ReviewedModel) -> list[_Faulty]:
 
 def _place(entry: str, label: str) -> str:
     return f"{w.isolated(entry)} is {w.named(label)}"
+
+
+def _stuck(review: Review, model: ReviewedModel, slices: Slices) -> Answer[list[tuple[str, str]]] | None:
+    """One score for a whole slice may be its true rate, and so pass the test. It is an outage all the same,
+    unless most slices are like that, as when a rating is sliced by its grades."""
+    scores, words = model.sample.output.scores, review.words
+    if scores is None or not words.binary or len(model.scores.tally or ()) < _MANY_SCORES:
+        return None
+    for entry, partition in _compared(review).items():
+        flat = [label for label, rows in partition.parts.items() if not np.ptp(scores[rows])]
+        for label in flat if 2 * len(flat) <= len(partition.parts) else ():
+            part = slices[entry][label]
+            if min(part["events"], part["rows"] - part["events"]) >= _MANY_SCORES:
+                text = (
+                    f"Where {_place(entry, label)} ({words.rows(part['rows'])}), every score is the same, so "
+                    f"AUC is 0.500, against {w.value('roc_auc', model.results['metrics']['roc_auc'])} "
+                    "overall."
+                )
+                action = f"Check whether these {words.row_plural} were scored, or given a default."
+                return raised([(entry, label)], "alarm", text, action, partition.columns)
+    return None
 
 
 def _alarm(
