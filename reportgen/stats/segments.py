@@ -128,13 +128,15 @@ class _Searcher:
                 if merit > price / 4 and (found := self._test(rule)).fault and found.p <= level:
                     discount = math.prod(map(_discount, rule.values()))
                     passed.append((found.deviance * discount - price, rule, found))
-        if not passed:
-            return None
-        _, rule, found = max(passed, key=lambda entry: entry[0])
-        return self._sharpen(rule, found)
+        for _, rule, found in sorted(passed, key=lambda entry: -entry[0])[:_TESTED]:
+            sharpened = self._sharpen(rule, found)
+            if (found := self._test(sharpened, _TOLERANCE)).fault:
+                return sharpened, found
+        return None
 
-    def _test(self, rule: Rule) -> Departure:
-        return departures(self._screen.forecast, holds(rule, self._columns)[self._rows], 2, _TOLERANCE)[1]
+    def _test(self, rule: Rule, tolerance: float = _TOLERANCE / 2) -> Departure:
+        """Less is asked of a rule until it is sharpened, since coarse cut points dilute a fault."""
+        return departures(self._screen.forecast, holds(rule, self._columns)[self._rows], 2, tolerance)[1]
 
     def _alone(self, name: str) -> tuple[float, list[_Candidate]]:
         """How promising a column is, whatever the size of its departures, and its best rules."""
@@ -159,7 +161,7 @@ class _Searcher:
             )
         return found
 
-    def _sharpen(self, rule: Rule, found: Departure) -> tuple[Rule, Departure]:
+    def _sharpen(self, rule: Rule, found: Departure) -> Rule:
         """Move the cut points of a rule that has passed to where the fault begins."""
         for name, condition in list(rule.items()):
             if not isinstance(condition, Range) or condition == Range():
@@ -172,4 +174,4 @@ class _Searcher:
                 sharper = self._test(moved := rule | {name: grid.conditions[at]})
                 if sharper.fault and sharper.deviance > found.deviance + 2:
                     rule, found = moved, sharper
-        return rule, found
+        return rule

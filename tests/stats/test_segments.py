@@ -94,6 +94,14 @@ def test_with_labels_only_a_segment_errs_more():
     assert (found.rule, found.departure.fault) == ({"region": Among((5,))}, Fault.MISTAKES)
 
 
+def test_a_band_that_straddles_a_coarse_cut_point_is_found():
+    people = Population(20_000)
+    people.columns = {"rank": np.arange(20_000.0)}
+    band = Range(7000, 9000)
+    (found,) = people.search(people.log_odds + 0.85 * band.holds(people.columns["rank"]))
+    assert found.rule["rank"] == pytest.approx(band, abs=300)
+
+
 def test_several_labels():
     people = Population(4000)
     log_odds = people.log_odds + people.random.normal(size=(4, 4000))
