@@ -193,6 +193,8 @@ def _allow_for_design(deviance: Array, forecast: Forecast, part: Array, own: _Fi
             typical_weight = (design.square @ (variance * whole_x**2)[level]) / total
             effect *= ratio(sums(part, parts, design.square * row_information), part_information)
             effect /= typical_weight
+            promised = sums(part, parts, design.weighted(row_information * _promised_weight(forecast)))
+            effect = np.fmax(effect, ratio(promised, part_information))
         sandwich = ratio(
             design.squared_sums(own_residual * row_x, part, parts), (information * own_x**2).sum(axis=1)
         )
@@ -207,6 +209,17 @@ def _allow_for_design(deviance: Array, forecast: Forecast, part: Array, own: _Fi
     others = design.effective_size * rest.mass.sum(axis=1) / design.total
     degrees = np.maximum(np.minimum(groups, np.maximum(others, design.effective_size - groups)) - 1, 0.5)
     return np.asarray((degrees[:, None] - 0.5) * np.log1p(adjusted / degrees[:, None]))  # t² as a normal's
+
+
+def _promised_weight(forecast: Forecast) -> Array | float:
+    """Where weights follow the outcome, as with thinned negatives, a part may lack the heavy rows that its
+    scores promise. This is each row's weight as its share of the variance would have it."""
+    design, outcome = forecast.design, forecast.outcome
+    if outcome.dtype != bool:
+        return 0.0
+    mass, square = design.totals(outcome.view(np.int8), 2)
+    without, with_outcome = np.nan_to_num(ratio(square, mass))
+    return np.asarray(without * forecast.expected + with_outcome * (1 - forecast.expected))
 
 
 def _stated_rates(forecast: Forecast, part: Array, mass: Array) -> Array:
@@ -238,6 +251,8 @@ def _judge(
 
     average_variance = levels.mass @ levels.variance / forecast.design.total
     if (own.deviance + rest.deviance).sum() <= _LEAST_GAIN * average_variance * mass * (1 - share):
+        return found
+    if own.mass @ np.abs(own.fitted - rest.fitted) <= forecast.slack * mass:  # rounding explains as much
         return found
     sure_share = 1 - 2 / np.sqrt(np.maximum(evidence, 4))  # of an effect, two standard errors short of it
     shifted = abs(offset) * sure_share[0] > tolerance and _owns_offset(forecast, own, rest, stated)

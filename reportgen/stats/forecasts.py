@@ -70,6 +70,14 @@ class Forecast:
         rate = np.clip(np.nan_to_num(ratio(events, mass)), 0, 1)
         return Levels(level.astype(index_type(len(mass)))[self.cell], mass, rate)
 
+    @cached_property
+    def slack(self) -> float:
+        """Half the step of probabilities that were rounded to 0 or 1, which may hide as much of a rate."""
+        if self.stated is None or (self.stated.min() > 0 and self.stated.max() < 1):
+            return 0.0
+        some = self.stated[:: -(-len(self.stated) // _SAMPLE)]
+        return next((0.5 / 10**d for d in (1, 2, 3) if np.allclose(some, some.round(d), 0, 1e-7)), 0.0)
+
     @property
     def information(self) -> float:
         """About how much the rows can say of an offset. Rare mistakes count as 5%, which would be noticed."""

@@ -21,7 +21,7 @@ def distances(truth: Array, predicted: Array, grades: int) -> Array:
 def grade_estimates(truth: Array, predicted: Array, grades: int, design: Design) -> Estimates:
     off, valid = distances(truth, predicted, grades), predicted >= 0
     return {
-        "kappa_quadratic": _quadratic_kappa(truth.astype(float), off.astype(float), design),
+        "kappa_quadratic": _quadratic_kappa(truth.astype(float), off.astype(float), grades, design),
         "mae": _in_range(Linear.mean(np.abs(off), design), 0, grades - 1, design),
         "within_one": proportion(valid & (np.abs(off) <= 1), design),
         "over_rate": proportion(valid & (off > 0), design),
@@ -42,7 +42,7 @@ def of_constants(shares: Array) -> dict[str, Array]:
     }
 
 
-def _quadratic_kappa(actual: Array, off: Array, design: Design) -> Estimate:
+def _quadratic_kappa(actual: Array, off: Array, grades: int, design: Design) -> Estimate:
     """One minus the mean squared distance, over what it would be if the answers were dealt out by chance."""
     answer = actual + off
     actual_mean, answer_mean = design.mean(actual), design.mean(answer)
@@ -52,7 +52,9 @@ def _quadratic_kappa(actual: Array, off: Array, design: Design) -> Estimate:
         return Estimate.undefined(METRICS["kappa_quadratic"])
     ratio = design.mean(off**2) / chance
     influence = (ratio * (to_answers + to_truths - chance) - off**2) / (chance * design.total)
-    return _in_range(Linear.of_rows(1 - ratio, influence, design), -1, 1, design)
+    found = _in_range(Linear.of_rows(1 - ratio, influence, design), -1, 1, design)
+    far_miss = (grades - 1) ** 2 / (chance * design.effective_rows)  # half of one may be lacking here
+    return replace(found, low=max(found.low - far_miss / 2, -1)) if found.method else found
 
 
 def _in_range(linear: Linear, bottom: float, top: float, design: Design) -> Estimate:

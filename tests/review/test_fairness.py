@@ -70,7 +70,7 @@ def test_counts_are_rows_and_groups_are_not():
 
 
 def test_disparity():
-    assert answers(people(), fairness=ENTRY)["disparity"].status == "clear"
+    assert answers(people(6000), fairness=ENTRY)["disparity"].status == "clear"
     assert answers(people(120), fairness=ENTRY)["disparity"].status == "unsure"
     answer = answers(people(lowered=0.3), fairness=ENTRY)["disparity"]
     assert (answer.severity, answer.columns) == ("caution", ["g"])

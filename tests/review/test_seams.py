@@ -97,3 +97,19 @@ def test_a_gate_that_the_tuning_guarantees_says_so():
     gates = [{"metric": "precision", "min": 0.7}, {"metric": "roc_auc", "min": 0.5}]
     found = report(calibrated(600), thresholds={"precision": 0.7}, gates=gates).to_dict()
     assert ["tuned" in gate["text"] for gate in found["gates"]] == [True, False]
+
+
+def true_risks(random, rows, centre):
+    x = random.normal(size=rows)
+    risk = 1 / (1 + np.exp(-centre - 1.5 * x))
+    return pd.DataFrame({"x": x, "z": random.normal(size=rows), "s": risk, "y": random.random(rows) < risk})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_thinned_negatives_and_rounded_scores_are_no_fault(seed):
+    random = np.random.default_rng(seed)
+    frame = true_risks(random, 30_000, -4.5).assign(w=lambda f: np.where(f.y, 1, 20))
+    thinned = frame[random.random(len(frame)) < 1 / frame.w]
+    assert not raised_codes(report(thinned, dataset={"weight": "w"}, inspect=["x", "z"]))
+    rounded = true_risks(random, 10_000, -3.5).round({"s": 1})
+    assert not raised_codes(report(rounded, slices=[{"column": "x", "bins": [-1, 0, 1]}]))

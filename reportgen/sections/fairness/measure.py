@@ -140,12 +140,15 @@ def _answer(review: Review, found: Fairness, groupings: dict[str, Grouping]) -> 
 
 
 def _telling(found: Fairness) -> bool:
-    """Whether some group is large enough for each of its gaps to be narrowly bounded."""
-    return any(
-        all(_width(group["metrics"][name]) <= _TELLING for name in COMPARED if name != RATIO)
+    """Whether every group is large enough for each of its gaps to be narrowly bounded."""
+    gaps = [
+        group["metrics"][name]
         for groups in found.values()
         for group in groups.values()
-    )
+        for name in COMPARED
+        if name != RATIO and name in group["metrics"]
+    ]
+    return bool(gaps) and max(map(_width, gaps)) <= _TELLING
 
 
 def _width(gap: EstimateData) -> float:

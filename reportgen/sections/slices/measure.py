@@ -99,6 +99,11 @@ def _stuck(review: Review, model: ReviewedModel, slices: Slices) -> Answer[list[
         flat = [label for label, rows in partition.parts.items() if not np.ptp(scores[rows])]
         for label in flat if 2 * len(flat) <= len(partition.parts) else ():
             part = slices[entry][label]
+            score = scores[partition.parts[label][0]]
+            if score in (scores.min(), scores.max()) and (scores == score).sum() > len(
+                partition.parts[label]
+            ):
+                continue  # a floor or a ceiling, which other rows reach too
             if min(part["events"], part["rows"] - part["events"]) >= _MANY_SCORES:
                 text = (
                     f"Where {_place(entry, label)} ({words.rows(part['rows'])}), every score is the same, so "
