@@ -48,3 +48,22 @@ def test_two_classes_without_a_positive_one_are_treated_alike():
     assert found["models"][0]["metrics"]["f1_macro"]["value"] == approx(expected)
     with pytest.raises(ReportgenError, match="which class is the positive one"):
         evaluation({"y": y, "p": p}, MODEL, costs={"false_positive": 1, "false_negative": 4})
+
+
+@pytest.mark.parametrize("classes", [["no", "yes"], ["a", "b", "c"]])
+@pytest.mark.parametrize("target", [0.5, 0.95])
+def test_they_are_never_accepted_however_confident(classes, target):
+    y = np.resize(classes, 300)
+    columns = {"y": y, "p": np.where(np.arange(300) < 60, "?", y), "c": np.linspace(1, 0.6, 300)}
+    found = evaluation(columns, MODEL | {"confidence": "c"}, accept={"accuracy": target})
+    (model,) = found.results["models"]
+    accept = model["accept"]
+    assert (accept["referred"], accept["threshold"]) == (60, approx(0.6))
+    assert accept["metrics"]["accuracy"]["value"] == model["acceptance"]["accuracy"][0] == 1
+    assert "nan" not in page_text(found).split()
+
+
+def test_nothing_is_accepted_where_all_are_invalid():
+    columns = {"y": list("abc") * 20, "p": ["?"] * 60, "c": [0.9] * 60}
+    (model,) = evaluation(columns, MODEL | {"confidence": "c"}, accept={"accuracy": 0.5}).results["models"]
+    assert (model["accept"]["referred"], model["accept"]["threshold"]) == (60, None)

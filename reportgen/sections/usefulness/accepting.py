@@ -33,7 +33,9 @@ _DIGITS = 12  # so that 1 - 0.9 is as sure as 0.1
 def measure(review: Review, model: ReviewedModel) -> None:
     wanted = review.config.accept
     if review.setting.task == "multiclass" and model.scores.tally:
-        model.record(Accepting(acceptance=_curve(model.scores.tally, review.config.min_slice_rows)))
+        ranked = _right_or_wrong(model) if model.run.invalid_allowed else model.scores
+        assert ranked and ranked.tally
+        model.record(Accepting(acceptance=_curve(ranked.tally, review.config.min_slice_rows)))
     if not (wanted or (review.words.binary and review.config.all_models[model.number].confidence)):
         return
     if (rows := _right_or_wrong(model)) is None:
@@ -50,9 +52,12 @@ def measure(review: Review, model: ReviewedModel) -> None:
 
 
 def _right_or_wrong(model: Assessment) -> Scores | None:
+    """An invalid answer shows without its label, so it ranks below every cut."""
     sample, decisions = model.sample, model.decisions()
     if (confidence := _confidence(model, decisions.predicted)) is None:
         return None
+    if decisions.predicted.min() < 0:
+        confidence = np.where(decisions.predicted < 0, -np.inf, confidence)
     setting = Setting("binary", 2, None, model.scores.setting.weight_unit)
     return Scores(
         setting,
@@ -69,13 +74,11 @@ def _confidence(model: Assessment, predicted: Array) -> Array | None:
     if output.scores is None:
         return None
     if model.scores.setting.task == "multiclass":
-        sure = output.scores[predicted, np.arange(len(predicted))].astype(float)
-    else:
-        cut = next(point.cut for point in model.points if point.cut is not None)
-        chance = scale.probability(output.scores)
-        sides = (chance, 1 - chance) if scale.calibrated else (output.scores - cut, cut - output.scores)
-        sure = np.atleast_2d(np.where(predicted == 1, *sides).round(_DIGITS)).min(axis=0)
-    return np.where(predicted < 0, sure.min() - 1, sure) if predicted.min() < 0 else sure
+        return output.scores[predicted, np.arange(len(predicted))].astype(float)
+    cut = next(point.cut for point in model.points if point.cut is not None)
+    chance = scale.probability(output.scores)
+    sides = (chance, 1 - chance) if scale.calibrated else (output.scores - cut, cut - output.scores)
+    return np.asarray(np.atleast_2d(np.where(predicted == 1, *sides).round(_DIGITS)).min(axis=0))
 
 
 def _curve(tally: Tally, least: int) -> AcceptanceCurve:
@@ -101,8 +104,8 @@ def _accepted(review: Review, model: ReviewedModel, rows: Scores, target: float)
     if tuning is None:
         tuned_on, (rows, fold) = "evaluated", _folded(rows, review.config.seed)
         if rows.tally and rows.tally.both_classes:  # or else there was nothing to choose
-            crossed = cross_fit(rows, [rule], fold)
-            unseen, seen = crossed[0] if crossed else (None, None)
+            crossed, valid = cross_fit(rows, [rule], fold), rows.sample.output.scores != -np.inf
+            unseen, seen = (flags & valid for flags in crossed[0]) if crossed else (None, None)
             point = replace(point, tuned_on="evaluated", unseen=unseen, seen=seen)
     accepted = Assessment(model.name, rows, [point])
     estimates, design = accepted.estimates(), rows.sample.design
@@ -121,9 +124,10 @@ def _accepted(review: Review, model: ReviewedModel, rows: Scores, target: float)
 def _cut(rows: Scores, rule: Rule) -> float:
     """Infinite where no answer can be accepted."""
     assert rows.tally
+    least_valid = float(rows.tally.scores.min(initial=np.inf, where=rows.tally.scores > -np.inf))
     if choices := choose(rows, [rule]):
-        return float(choices[0].cut) if choices[0].met[0] else np.inf
-    return float(rows.tally.scores[0]) if rows.tally.totals[1] else np.inf  # all are right, or all wrong
+        return max(float(choices[0].cut), least_valid) if choices[0].met[0] else np.inf
+    return least_valid if rows.tally.totals[1] else np.inf  # all are right, or all wrong
 
 
 def _folded(rows: Scores, seed: int) -> tuple[Scores, Coded]:
