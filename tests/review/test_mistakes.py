@@ -38,12 +38,21 @@ def test_labels_only_and_invalid_answers():
     columns = TICKETS | {"p": ["b", "I cannot say", "a", "a", "", "b", "c", "c"]}
     model = {"prediction": "p", "invalid": "wrong"}
     found = report(columns, model, examples=5)
-    assert kinds(found._evaluation) == [("a", None, 1, [2]), ("a", "b", 1, [1]), ("b", None, 1, [5])]
+    assert kinds(found._evaluation) == [(None, None, 2, [2, 5]), ("a", "b", 1, [1])]
     assert list(found.mistakes().predicted) == ["b", "I cannot say", ""]
     text = page_text(found._evaluation)
     assert "I cannot say" in text and "wrong label" not in text
     unasked = report(columns, model)
     assert "cannot say" not in page_text(unasked._evaluation) + str(unasked.to_dict())
+
+
+def test_invalid_answers_leave_room_for_the_confusions():
+    columns = {"y": list("abcdef" * 5 + "aab"), "p": ["?"] * 30 + list("bbc"), "c": [1] * 30 + [0.6] * 3}
+    found = evaluation(columns, ANSWERS | {"invalid": "wrong"}, examples=5)
+    assert kinds(found) == [(None, None, 30, [1, 2]), ("a", "b", 2, [31, 32]), ("b", "c", 1, [33])]
+    text = page_text(found)
+    assert "commonest confusion is taking “a” for “b”" in text and "commonest mistake" not in text
+    assert "commonest confusion is “a” taken for “b”" in text and "Other confident" not in text
 
 
 def test_invalid_answers_with_two_classes():

@@ -74,11 +74,15 @@ def exported(view: View) -> list[Chart]:
 def _lead(view: View, model: ConfusedModel) -> str:
     invalid = sum(own["invalid"]) if (own := view.as_kind(model, InvalidModel)) else 0
     if not invalid:
-        return _mistakes(view, model)
-    return f"{_mistakes(view, model)} Its answer is invalid for {view.mass(invalid)}, which counts as wrong."
+        return _mistakes(view, model, "mistake")
+    return (
+        f"{_mistakes(view, model, 'confusion')} Its answer is invalid for {view.mass(invalid)}, which counts "
+        "as wrong."
+    )
 
 
-def _mistakes(view: View, model: ConfusedModel) -> str:
+def _mistakes(view: View, model: ConfusedModel, noun: str) -> str:
+    """`noun` is what one class taken for another is called."""
     start = w.capital(view.at_operating_point(model) + view.subject)
     if model["metrics"]["error_rate"]["value"] == 0:
         return f"{start} makes no mistake on these {view.row_plural}."
@@ -96,9 +100,9 @@ def _mistakes(view: View, model: ConfusedModel) -> str:
     if not model["top_confusions"]:
         return wrong
     top, *others = model["top_confusions"]
-    which = "Its commonest mistake" if others else "Its only confusion"
+    which = f"Its commonest {noun}" if others else "Its only confusion"
     if others and others[0]["count"] == top["count"]:
-        which = "One of its commonest mistakes"
+        which = f"One of its commonest {noun}s"
     return (
         f"{wrong} {which} is taking {view.name(top['actual'])} for {view.name(top['predicted'])}, in "
         f"{view.mass(top['count'])}."

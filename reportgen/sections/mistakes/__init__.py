@@ -18,10 +18,11 @@ class Example(TypedDict):
 
 
 class Confusion(TypedDict):
-    """With several labels, a missed one has no `predicted` and a wrongly added one no `actual`."""
+    """With several labels, a missed one has no `predicted` and a wrongly added one no `actual`. The
+    invalid answers have neither."""
 
     actual: str | None
-    predicted: str | None  # None also stands for the invalid answers
+    predicted: str | None
     rows: int
     mistakes: list[Example]
 

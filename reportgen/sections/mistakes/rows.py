@@ -12,7 +12,7 @@ from reportgen.stats.arrays import Array, sums
 
 
 class Kind(NamedTuple):
-    """A kind of mistake. A class of -1 is none: an invalid answer, or the other side of one label."""
+    """A kind of mistake. A class of -1 is none: both sides of the invalid answers, or one of a label."""
 
     actual: int
     predicted: int
@@ -33,9 +33,12 @@ class Mistakes:
 
     @cached_property
     def rows(self) -> Array:
-        """Without scores they stay in their own order."""
+        """Without scores they stay in their own order. With them, invalid answers come last."""
         wrong = np.flatnonzero(np.atleast_2d(self.predicted != self.given.truth).any(axis=0))
-        return wrong[np.argsort(-self._sureness(wrong).max(axis=0), kind="stable")]
+        rows = wrong[np.argsort(-self._sureness(wrong).max(axis=0), kind="stable")]
+        if self.run.invalid_allowed and self.run.output.own_scores(self.given.task) is not None:
+            return rows[np.argsort(self.predicted[rows] < 0, kind="stable")]
+        return rows
 
     def size(self, rows: Array) -> int:
         count = self.given.design.count
@@ -47,15 +50,12 @@ class Mistakes:
         truth, predicted = self.given.truth[..., rows], self.predicted[..., rows]
         if truth.ndim == 2:
             return self._by_label(np.vstack([truth & ~predicted, ~truth & predicted]), most)
-        pairs, kind = np.unique(truth.astype(np.int64) * (classes + 1) + predicted + 1, return_inverse=True)
+        cells = np.where(predicted < 0, -1, truth.astype(np.int64) * classes + predicted)
+        pairs, kind = np.unique(cells, return_inverse=True)
         sizes = sums(kind, len(pairs), None if count is None else count[rows])
+        actual, answer = np.where(pairs < 0, -1, np.divmod(pairs, classes))
         return [
-            Kind(
-                int(pairs[k] // (classes + 1)),
-                int(pairs[k] % (classes + 1)) - 1,
-                int(sizes[k]),
-                rows[kind == k],
-            )
+            Kind(int(actual[k]), int(answer[k]), int(sizes[k]), rows[kind == k])
             for k in np.argsort(-sizes, kind="stable")[:most]
         ]
 

@@ -6,6 +6,7 @@ from reportgen import wording as w
 from reportgen.render import table as t
 from reportgen.render.table import Cell, Row, Table
 from reportgen.render.view import Shown, View
+from reportgen.sections.confusion_matrix import InvalidModel
 
 from . import Confusion, Example, ListedModel
 
@@ -38,19 +39,27 @@ def _lead(view: View, model: ListedModel) -> str:
     examples, subject = model["examples"], w.capital(view.subject)
     if not examples["wrong"]:
         return f"{subject} makes no mistake on these {view.row_plural}."
-    first = examples["confusions"][0]
-    return (
-        f"{subject} is wrong on {w.count(examples['wrong'])} of the {view.rows(view.results['rows'])}. The "
-        f"commonest mistake is {_kind(view, first)} ({view.rows(first['rows'])})."
-    )
+    sentences = [
+        f"{subject} is wrong on {w.count(examples['wrong'])} of the {view.rows(view.results['rows'])}."
+    ]
+    invalid = [own for own in examples["confusions"] if own["actual"] is None and own["predicted"] is None]
+    if first := next((own for own in examples["confusions"] if own not in invalid), None):
+        free = view.as_kind(model, InvalidModel)
+        sentences.append(
+            f"{'Without weights, the' if view.weighted else 'The'} commonest "
+            f"{'confusion' if free and any(free['invalid']) else 'mistake'} is {_kind(view, first)} "
+            f"({view.rows(first['rows'])})."
+        )
+    sentences += [f"Its answer is invalid for {view.rows(own['rows'])}." for own in invalid]
+    return " ".join(sentences)
 
 
 def _kind(view: View, confusion: Confusion) -> str:
     actual, predicted = confusion["actual"], confusion["predicted"]
     if actual is None:
-        return f"{view.name(predicted or '')} wrongly added"
+        return "Invalid answers" if predicted is None else f"{view.name(predicted)} wrongly added"
     if predicted is None:
-        return f"{view.name(actual)} {'missed' if view.multilabel else 'given an invalid answer'}"
+        return f"{view.name(actual)} missed"
     return f"{view.name(actual)} taken for {view.name(predicted)}"
 
 
@@ -67,7 +76,7 @@ def _groups(view: View, model: ListedModel) -> Groups:
         for example in examples["mistakes"]
         if example["row"] not in listed
         and example["score"] is not None
-        and (example["actual"], None if "invalid" in example else example["predicted"]) not in kinds
+        and ((None, None) if "invalid" in example else (example["actual"], example["predicted"])) not in kinds
     ]
     return [*groups, ("Other confident mistakes", others)] if others else groups
 
