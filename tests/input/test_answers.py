@@ -124,3 +124,12 @@ def test_answers_follow_joins_dropped_rows_and_the_split():
     dataset = {"path": "d.csv", "id": "id", "missing": "drop"}
     (run,) = predictions(None, model, dataset, split={"column": "part", "test": "test"}).models
     assert (run.output.predicted.tolist(), run.answers(np.array([1, 0]))) == ([1, -1], ["four", "1"])
+
+
+def test_a_last_full_stop_matters_as_little_as_letter_case():
+    columns = {"y": ["cat", "dog", "eel", "eel"], "p": ["Cat", "Dog.", "label_2.", "eel?"]}
+    assert output(columns, WRONG | {"labels": PETS}).predicted.tolist() == [0, 1, 2, -1]
+    for y in (["no", "yes", "yes"], [0, 1, 1]):
+        assert output({"y": y, "p": ["No.", "yes", "Yes."]}, WRONG).predicted.tolist() == [0, 1, 1]
+    apart = {"y": ["a", "a.", "b"], "p": ["A.", "A", "b."]}
+    assert output(apart, WRONG, classes=["a", "a.", "b"]).predicted.tolist() == [1, 0, 2]

@@ -2,10 +2,11 @@
 
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.labels import folded, match
 from reportgen.predictions import Coded
 from reportgen.sources.classes import Seen
 from reportgen.sources.tables.column import renamed
+
+from .answers import Spellings
 
 
 class Renaming:
@@ -13,13 +14,11 @@ class Renaming:
         self.key = f"models[{index}].labels" if config.models else "model.labels"
         self._where = config.where(*config.model_key(index), "labels")
         self._labels = config.all_models[index].labels or {}
-        self._alike: dict[str, list[str]] = {}
-        for answer in self._labels:
-            self._alike.setdefault(folded(answer), []).append(answer)
+        self._spellings = Spellings(self._labels)
 
     def label(self, answer: str) -> str:
         """Returns the label for an answer. One that is not listed stands for itself."""
-        listed_as = match(answer, self._alike.get(folded(answer), ()))
+        listed_as = self._spellings.meant_by(answer)
         return answer if listed_as is None else self._labels[listed_as]
 
     def classes(self, answers: list[str]) -> list[str]:
