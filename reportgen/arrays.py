@@ -1,10 +1,12 @@
 """A report from labels and scores that are at hand, with no table and no config."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from .api import Report, evaluate
-from .errors import ReportgenError
+from .errors import ReportgenError, listed
+from .labels import canonical, implied_pair, in_order, missing_marks
 
 _OURS = (
     "path",
@@ -52,7 +54,48 @@ def from_predictions(
     table = Arrays(columns, "from_predictions")
     others = config.pop("models", None)
     config |= {"dataset": dataset} | ({"models": [model, *others]} if others else {"model": model})
-    return evaluate(config, table if data is None else SideBySide(table, in_memory(data, "data")))
+    try:
+        return evaluate(config, table if data is None else SideBySide(table, in_memory(data, "data")))
+    except ReportgenError:
+        if "y_true" in columns and "y_score" in columns:
+            _refuse_slips(columns["y_true"], columns["y_score"], dataset, model)
+        raise
+
+
+def _refuse_slips(y_true: Any, y_score: Any, dataset: dict[str, Any], model: dict[str, Any]) -> None:
+    """Names the argument that mends a refused call, where the general advice would name a config key."""
+    import numpy as np
+
+    try:
+        truth, scores = np.asarray(y_true), np.asarray(y_score)
+        labels = set(map(canonical, set(truth.tolist()) - {None})) - {""}
+        given = Counter(scores.tolist() if scores.ndim == 1 else ())
+    except (TypeError, ValueError, RuntimeError):  # lists of tags, ragged rows, tensors with gradients
+        return
+    labels -= missing_marks(labels)
+    like_labels = {value: rows for value, rows in given.items() if canonical(value) in labels}
+    if (
+        "scale" not in model
+        and 2 * sum(like_labels.values()) > given.total()
+        and not set(map(canonical, like_labels)) <= {"0", "1", "false", "true"}
+    ):
+        raise ReportgenError(
+            "from_predictions: y_score, the second argument, holds labels and not probabilities. Pass "
+            "predicted labels as y_pred=. If they are scores, set scale= to percent, logit or raw."
+        ) from None
+    width = scores.shape[1] if scores.ndim == 2 else 0
+    numbered = "classes" not in dataset and "ignore" not in dataset and "labels" not in model
+    if (
+        numbered
+        and len(labels) <= width
+        and not implied_pair(labels)
+        and labels - set(map(str, range(width)))
+    ):
+        raise ReportgenError(
+            f"from_predictions: the columns of y_score stand for 0 to {width - 1}, but y_true has "
+            f"{listed(in_order(labels))}. Pass classes=, with the class of each column in order, such as a "
+            "model's classes_."
+        ) from None
 
 
 def _section(config: dict[str, Any], name: str, shortcut: str) -> dict[str, Any]:

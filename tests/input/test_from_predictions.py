@@ -79,8 +79,18 @@ def test_text_labels_are_never_paired_with_columns_by_a_guess():
     with refused("positive"):
         from_predictions(words, S)
     assert_clean(from_predictions(words, BOTH, classes=("stay", "churn"), positive="churn").to_dict())
-    with refused("no score column for '2'"):
-        from_predictions(Y + 1, BOTH)
+
+
+@pytest.mark.parametrize("names", [range(1, 11), [1, 2], "abc"])
+def test_a_slip_is_answered_with_the_argument_that_mends_it(names):
+    names, codes = np.array(list(names)), np.arange(40) % len(names)
+    y, matrix = names[codes], np.eye(len(names))[codes]
+    with refused("y_pred="):
+        from_predictions(y, y)
+    with refused("classes="):
+        from_predictions(y, matrix)
+    with refused("titel"):
+        from_predictions(y, matrix, classes=names, titel="Another fault keeps its own message")
 
 
 def test_series_whose_indexes_disagree_are_not_paired_by_position():
