@@ -80,6 +80,10 @@ class Belief(NamedTuple):
 
 
 MISCALIBRATED = Check[Belief | None](
-    "miscalibrated", "Can the probabilities be believed?", "calibration", 80, ("scores_reversed",)
+    "miscalibrated",
+    "Can the probabilities be believed?",
+    "calibration",
+    80,
+    ("scores_reversed", "classes_swapped"),
 )
 ENOUGH = 100  # effective rows of either outcome, below which a fault that matters is often missed

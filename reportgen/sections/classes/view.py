@@ -61,7 +61,13 @@ def _lead(view: View, model: ModelResults) -> str:
     if low["value"] == high["value"]:
         return f"F1 is {w.value('f1', low['value'])} for every {view.noun} that occurs."
     lowest, highest = w.against("f1", low, high["value"] or 0)
-    return f"F1 runs from {lowest} for {view.name(worst)} to {highest} for {view.name(best)}."
+    span = f"F1 runs from {lowest} for {view.name(worst)} to {highest} for {view.name(best)}."
+    if absent := [k for k in working.averaged_classes(model) if k not in scores]:
+        return (
+            f"Among the {view.nouns} that occur, {span} It is 0 for {w.joined(map(view.name, absent))}, "
+            f"which {'is' if len(absent) == 1 else 'are'} predicted but never true."
+        )
+    return span
 
 
 def _pairs(view: View, model: ConfusedModel) -> Table:

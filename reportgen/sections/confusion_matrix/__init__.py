@@ -27,6 +27,9 @@ class InvalidModel(ModelResults, Invalid): ...
 class ConfusedModel(ModelResults, Confusions): ...
 
 
+SWAPPED = Check[list[str]](
+    "classes_swapped", "Do the answers name the classes as the labels do?", "confusion-matrix", 12
+)
 NEVER_PREDICTED = Check[list[str]](
     "class_never_predicted",
     "Is every class predicted at times?",

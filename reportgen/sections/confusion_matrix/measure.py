@@ -5,10 +5,12 @@ import numpy as np
 from reportgen import wording as w
 from reportgen.checks import FEW_EVENTS, Answer, Side, clear, raised
 from reportgen.evaluation.review import Review, ReviewedModel
+from reportgen.labels import PLACEHOLDER
 from reportgen.stats.confusion import Confusion
 from reportgen.vocabulary import Vocabulary
 
-from . import NEVER_PREDICTED, UNKNOWN_ANSWERS, ConfusedPair, Confusions, Invalid
+from . import NEVER_PREDICTED, SWAPPED, UNKNOWN_ANSWERS, ConfusedPair, Confusions, Invalid
+from .swaps import swapped
 
 _CONFUSIONS = 20  # the most-confused pairs that are listed
 _LOST = 0.5  # the share of a class from which a pair is listed however small the class
@@ -19,14 +21,15 @@ _USEFUL_AUC = 0.65  # a class whose interval ends below this is surely not picke
 def measure(review: Review) -> None:
     for model in review.models:
         model.record(Confusions(top_confusions=_top_confusions(model)))
-        if model.run.invalid_allowed and isinstance(table := model.decisions().outcomes, Confusion):
+        task, table = review.setting.task, model.decisions().outcomes
+        labels_only = model.sample.output.scores is None
+        if model.run.invalid_allowed and isinstance(table, Confusion):
             model.record(Invalid(invalid=review.setting.amounts(table.invalid)))
         review.answer(NEVER_PREDICTED, model, _never_predicted(review.words, model))
-        if (
-            review.setting.task == "multiclass"
-            and model.run.source == "loaded"
-            and model.sample.output.scores is None
-        ):
+        # With one score, swapped classes show as scores that run the wrong way.
+        if isinstance(table, Confusion) and (task == "multiclass" or labels_only):
+            review.answer(SWAPPED, model, swapped(review, table))
+        if model.run.source == "loaded" and (task == "multilabel" or (task == "multiclass" and labels_only)):
             review.answer(UNKNOWN_ANSWERS, model, _unknown_answers(review, model))
 
 
@@ -98,16 +101,20 @@ def _unknown_answers(review: Review, model: ReviewedModel) -> Answer[list[str]]:
     }
     if not given:
         return clear([])
-    one = len(given) == 1
+    one, amount, dataset = len(given) == 1, sum(given.values()), review.config.dataset
+    if words.multilabel:
+        how_often = f"predicted {w.plural(amount, 'time')}{', by weight,' if words.weighted else ''}"
+        action = "Map them to true labels with model.labels, or remove them from the predictions."
+    else:
+        how_often = f"the answer for {words.mass(amount)}"
+        action = "Map them to classes with model.labels, or count them as mistakes with model.invalid: wrong."
     text = (
-        f"{w.joined(map(words.name, given))} {'is' if one else 'are'} the answer for "
-        f"{words.mass(sum(given.values()))} but never the true class, and "
-        f"{'counts' if one else 'each counts'} as a class with an F1 of 0 in the macro averages."
+        f"{w.joined(map(words.name, given))} {'is' if one else 'are'} {how_often} but never "
+        f"{'a true label' if words.multilabel else 'the true class'}, and "
+        f"{'counts' if one else 'each counts'} as a {words.noun} with an F1 of 0 in the macro averages."
     )
+    declared = dataset.classes or PLACEHOLDER in dataset.target or model.sample.output.scores is not None
     # Where a class occurs only once or twice, others are likely to be absent by chance.
-    if review.config.dataset.classes or any(
-        0 < rows <= 2 for rows in review.results["class_counts"].values()
-    ):
+    if declared or any(0 < rows <= 2 for rows in review.results["class_counts"].values()):
         return raised(list(given), "note", text, "Judge by the weighted averages.")
-    action = "Map them to classes with model.labels, or count them as mistakes with model.invalid: wrong."
     return raised(list(given), "caution", text, action)
