@@ -10,7 +10,7 @@ from .pipeline import Evaluation
 from .render.view import View
 from .sections.findings.view import listed
 from .sections.gates.view import gate_line
-from .sections.stability.earlier_view import earlier_of, sentence
+from .sections.stability.earlier_view import earlier_of, sentence, unlike_previous
 from .sections.summary.verdict import verdict
 
 _FINDINGS = 5
@@ -74,9 +74,10 @@ def printable(text: str) -> str:
 def _changes(view: View) -> list[str]:
     """Since the previous report, and then since the reference."""
     return [
-        (f"{w.isolated(model['name'])}: " if view.several else "") + sentence(view, model, sample)
+        (f"{w.isolated(model['name'])}: " if view.several else "") + text
         for model in view.models
-        for sample in reversed(earlier_of(view, model))
+        for text in unlike_previous(view, model)
+        + [sentence(view, model, sample) for sample in reversed(earlier_of(view, model))]
     ]
 
 

@@ -45,7 +45,8 @@ def test_each_period_is_measured_as_its_rows_alone_would_be():
         ({"noise": np.linspace(0, 0.3, 12)}, "ranking", None, "alarm"),
         ({"noise": 0.5 * (MONTHS >= 9)}, "ranking", [10, 11, 12], "alarm"),
         ({"noise": 0.7 * (MONTHS == 3)}, "ranking", [4], "caution"),
-        ({"noise": 1.0 * np.isin(MONTHS, [2, 7])}, "ranking", [3, 8], "caution"),
+        ({"noise": 1.0 * np.isin(MONTHS, [2, 7])}, "no ranking", [3, 8], "alarm"),
+        ({"noise": 1.0 * (MONTHS >= 9), "rows": 3000}, "no ranking", [10, 11, 12], "alarm"),
         ({"noise": 0.5 * (MONTHS < 3)}, "ranking", [1, 2, 3], "caution"),
         ({"added": 0.7 * (MONTHS >= 6)}, "calibration", [7, 8, 9, 10, 11, 12], "alarm"),
         ({"added": -1.0 * (MONTHS == 11)}, "calibration", [12], "alarm"),
@@ -137,3 +138,30 @@ def test_a_bad_month_is_found_among_days():
 def test_sound_labels_that_follow_a_season_raise_only_a_note(threshold):
     table = year(100_000, centre=np.sin(MONTHS / 2) - 1).assign(p=lambda t: t.s >= threshold)
     assert answers(table, {"prediction": "p"}, TIME)["changed_over_time"].severity == "note"
+
+
+def test_constant_scores_are_an_alarm_that_names_their_periods():
+    table = year(2400)
+    table.loc[table.d >= "2026-10", "s"] = 0.1
+    found = evaluation(table, dataset=TIME)
+    finding = next(f for f in found.results["findings"] if f["code"] == "changed_over_time")
+    assert finding["severity"] == "alarm" and "constant from 2026-10 to 2026-12" in finding["text"]
+    assert "It has constant scores from 2026-10 to 2026-12" in page_text(found)
+
+
+def test_a_score_that_most_rows_have_may_fill_a_period():
+    table = year(600).assign(s=lambda t: t.s.where(t.s > 0.85, 0.2))
+    assert (table.groupby(table.d.str[:7]).s.nunique() == 1).any()
+    assert answers(table, dataset=TIME)["changed_over_time"].severity is None
+
+
+@pytest.mark.parametrize("added", [-1, 1])
+def test_a_late_fall_in_the_rate_may_be_outcomes_that_are_incomplete(added):
+    answer = answers(year(added=added * (MONTHS >= 10)), dataset=TIME)["changed_over_time"]
+    assert answer.action.startswith("First check that the latest outcomes") == (added < 0)
+
+
+def test_raw_scores_have_no_calibration_to_drift():
+    table = year(added=-1 * (MONTHS >= 10)).assign(s=lambda t: 100 * t.s)
+    text = page_text(evaluation(table, {"score": "s", "scale": "raw"}, TIME, thresholds=[50]))
+    assert "The rate at the same scores moved" in text and "in calibration" not in text

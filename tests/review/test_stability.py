@@ -12,6 +12,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import reportgen
 from reportgen.errors import ReportgenError
+from reportgen.summaries import markdown
 from tests.support import CONFIGS, ROOT, answers, calibrated, command, evaluation, page_text, report, results
 
 SPLIT = {"split": {"column": "part", "test": "now"}, "reference": {"value": "then"}}
@@ -204,3 +205,26 @@ def test_the_credit_review_says_what_decayed_and_when():
     codes = [finding["code"] for finding in made.to_dict()["findings"]]
     assert codes[:2] == ["worse_than_reference", "changed_over_time"]
     assert "2025-07" in repr(made).splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    ("now", "fault"), [(NOW.assign(s=0.1), "are constant"), (noisy(2000, 1, 5), "no better than chance")]
+)
+def test_scores_that_stop_ranking_are_an_alarm_whatever_the_primary_metric(now, fault):
+    answer = answers(both(THEN, now), headline=["specificity"], **SPLIT)["worse_than_reference"]
+    assert answer.severity == "alarm" and fault in answer.text
+
+
+def test_a_loaded_model_may_have_been_trained_on_the_reference():
+    assert "the fall is overfitting" in answers(BOTH, **SPLIT)["worse_than_reference"].action
+
+
+def test_an_unlike_previous_report_is_said_to_be_so(tmp_path):
+    path = tmp_path / "old.json"
+    path.write_text(json.dumps(results(THEN)))
+    assert "may not be comparable" not in page_text(evaluation(NOW, previous=str(path)))
+    keys = {"title": "Other", "thresholds": [0.1], "previous": str(path)}
+    found = evaluation(calibrated(2000, centre=-4), {"score": "s", "name": "new"}, **keys)
+    for text in (page_text(found), markdown(found).splitlines()[4]):
+        for part in ("another title", "another model name", "another threshold", "different positive rate"):
+            assert part in text

@@ -36,10 +36,16 @@ class Contrast(NamedTuple):
     gap: DifferenceData
 
 
+# "rate" is to raw scores what "calibration" is to probabilities.
+Moved = Literal[
+    "constant", "no ranking", "ranking", "calibration", "rate", "mistakes", "difficulty", "class mix"
+]
+
+
 class Change(NamedTuple):
     """`moved` is None where nothing did, and the contrast is then of the last third with the first."""
 
-    moved: Literal["ranking", "calibration", "mistakes", "difficulty", "class mix"] | None
+    moved: Moved | None
     contrast: Contrast
 
 

@@ -10,6 +10,7 @@ from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.partitions import Partition
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.results import difference_data, estimate_data
+from reportgen.sections.stability.ranking import ranking_is_lost, ranks
 from reportgen.stats.arrays import Array, index_type, logit, sums
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.departures import Fault
@@ -17,6 +18,7 @@ from reportgen.stats.many_classes import proportion
 from reportgen.stats.unpaired import Measured, unpaired
 
 from . import Change, Contrast
+from .outages import constant_periods, unranked_periods
 from .search import Suspect, suspects, thirds, with_its_like
 from .spans import span
 
@@ -32,6 +34,7 @@ class History:
 
     def __init__(self, review: Review, model: ReviewedModel, partition: Partition) -> None:
         self.words, self.model, self.columns = review.words, model, partition.columns
+        self.partition = partition
         self.names, self.rows = list(partition.parts), list(partition.parts.values())
         period = np.full(model.sample.design.size, -1, index_type(len(self.names)))
         for number, rows in enumerate(self.rows):
@@ -52,6 +55,8 @@ class History:
 
     def answer(self) -> Answer[Change]:
         """A third of `ALPHA` goes to the test of harder rows. The class mix gives only a note."""
+        if self.forecast.about == "risk" and (outage := self._constant() or self._unranked()):
+            return outage
         for suspect in suspects(self.forecast, self.period, self.mass, 2 * ALPHA / 3)[:_JUDGED]:
             if answer := self._fault(with_its_like(suspect, self.forecast, self.period, ALPHA)):
                 return answer
@@ -66,6 +71,36 @@ class History:
         ruled_out = trend.gap["low"] is not None and trend.gap["low"] > -NOTICEABLE * _span(self.metric)
         return clear(Change(None, trend)) if ruled_out else unsure(Change(None, trend))
 
+    def _constant(self) -> Answer[Change] | None:
+        contrast = self._against_the_rest(constant_periods(self.model.sample, self.rows))
+        if not (contrast and ranks(self.metric, contrast.elsewhere)):
+            return None
+        text = (
+            f"The scores are constant {span(contrast.periods, self.names)}, so they tell no "
+            f"{self.words.row_plural} apart there. {METRICS[self.metric].title} is "
+            f"{w.value(self.metric, contrast.elsewhere)} "
+            f"{span(contrast.others, self.names, contrast.periods)}."
+        )
+        action = "Find why the scoring failed then, such as a fallback value or inputs that stopped arriving."
+        return raised(Change("constant", contrast), "alarm", text, action, self.columns)
+
+    def _unranked(self) -> Answer[Change] | None:
+        """The periods are chosen by their figures, so the test allows for every run of them."""
+        usual = self.model.results["metrics"]["roc_auc"]["value"] or 0
+        parts = list(self.model.parts(self.partition).values())
+        contrast = self._against_the_rest(unranked_periods(parts, usual) if usual > 0.5 else [])
+        if not (contrast and ranking_is_lost(self.metric, contrast.there, contrast.elsewhere)):
+            return None
+        if contrast.gap["p"] is None or contrast.gap["p"] * len(parts) ** 2 > ALPHA:
+            return None
+        text = f"The scores rank little or no better than chance in some periods. {self._fall(contrast)}"
+        action = "Find what broke then, in the inputs or in how scores and outcomes are joined."
+        return self._raised(Change("no ranking", contrast), "alarm", text, action)
+
+    def _against_the_rest(self, periods: list[int]) -> Contrast | None:
+        others = sorted(set(range(len(self.names))) - set(periods))
+        return self._contrast(periods, others) if periods and others else None
+
     def _fault(self, suspect: Suspect) -> Answer[Change] | None:
         """None where the departure, though sure, is too small to matter."""
         departure, contrast = suspect.departure, self._contrast(suspect.periods, suspect.others)
@@ -79,22 +114,25 @@ class History:
         )
         cause = "Find what changed then" if lasting else "Find what happened then, and whether it can recur"
         shifted = departure.fault in (Fault.UNDERSTATED, Fault.OVERSTATED)
+        calibrated = self.model.scores.scale.calibrated
+        subject = "The calibration" if calibrated else "The rate at the same scores"
         if risk and fell:
             text = (
                 f"The ranking {'has weakened' if lasting else 'was weaker for a time'}. "
                 f"{self._fall(contrast)}"
             )
-            text += f" The calibration moved too: {self._rates(suspect)}" if shifted else ""
+            text += f" {subject} moved too: {self._rates(suspect)}" if shifted else ""
             action = f"{cause}; recalibrating alone will not restore it." if lasting else f"{cause}."
             return self._raised(Change("ranking", contrast), severity, text, action)
         if risk:
             where = span(contrast.periods, self.names)
             how = self._rates(suspect) if shifted else "the scores are too extreme, beside the other periods."
-            text = f"The calibration moved, with no clear fall in the ranking: {where}, {how}"
-            action = (
-                f"{cause}, and recalibrate on recent {self.words.row_plural}." if lasting else f"{cause}."
+            text = f"{subject} moved, with no clear fall in the ranking: {where}, {how}"
+            remedy = "recalibrate" if calibrated else "review the thresholds"
+            action = f"{cause}, and {remedy} on recent {self.words.row_plural}." if lasting else f"{cause}."
+            return self._raised(
+                Change("calibration" if calibrated else "rate", contrast), severity, text, action
             )
-            return self._raised(Change("calibration", contrast), severity, text, action)
         text = self._fall(contrast)
         if not fell:
             observed, expected = w.apart(departure.observed, departure.expected, w.percent)
@@ -122,7 +160,19 @@ class History:
         return bool((here - there).min() < 0 and (here - there).sum() < _ODDS_RATIO)
 
     def _raised(self, change: Change, severity: Severity, text: str, action: str) -> Answer[Change]:
+        if self.words.binary and self._fewer_events_lately(change.contrast):
+            action = (
+                "First check that the latest outcomes are complete: the rate falls there, as it does when "
+                f"they have not had time to show. {action}"
+            )
         return raised(change, severity, text, action, self.columns)
+
+    def _fewer_events_lately(self, contrast: Contrast) -> bool:
+        own, others = ([self.names.index(n) for n in names] for names in (contrast.periods, contrast.others))
+        late, early = (others, own) if own[-1] < others[0] else (own, others)
+        if late[-1] < len(self.names) - 1:
+            return False
+        return unpaired(*(_share(self.model, self._within(side), 1) for side in (late, early))).high < 0
 
     def _fall(self, contrast: Contrast) -> str:
         name = contrast.metric

@@ -79,8 +79,9 @@ def _flags(view: View, model: FollowedModel) -> dict[str, dict[str, str]]:
     if answer.evidence is None or answer.severity in (None, "note"):
         return {}
     moved, contrast = answer.evidence
-    flag = {"observed": "moved"} if moved == "calibration" else {contrast.metric: "lower"}
-    return dict.fromkeys(contrast.periods, flag) if len(contrast.periods) < 3 else {}
+    flag = {"observed": "moved"} if moved in ("calibration", "rate") else {contrast.metric: "lower"}
+    each = len(contrast.periods) < 3 or moved == "constant"
+    return dict.fromkeys(contrast.periods, flag) if each else {}
 
 
 def _notes(view: View, time: Timeline) -> list[str]:

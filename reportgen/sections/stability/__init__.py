@@ -60,6 +60,7 @@ class PreviousReport(TypedDict):
     date: str
     rows: float
     confidence_level: float
+    positive_rate: NotRequired[float]
 
 
 class HasPrevious(TypedDict):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.checks import ALPHA, NOTICEABLE, Answer, clear, not_checked, raised, unsure
+from reportgen.checks import ALPHA, FEW_EVENTS, NOTICEABLE, Answer, clear, not_checked, raised, unsure
 from reportgen.evaluation.assessment import Assessment
 from reportgen.evaluation.partitions import part_results
 from reportgen.evaluation.previous import Previous, PreviousModel
@@ -18,6 +18,7 @@ from reportgen.stats import curves, shift
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.intervals import Estimate
 from reportgen.stats.unpaired import unpaired
+from reportgen.stored import refusing_damage
 
 from . import (
     WORSE_THAN_PREVIOUS,
@@ -32,6 +33,7 @@ from . import (
     ReferenceRows,
     ScoreShift,
 )
+from .ranking import ranking_is_lost, ranks
 
 _SIZEABLE = 0.02  # a fall in a share or an AUC
 _AS_A_SHARE = 2.5  # a loss or a cost must rise by this many times such a figure, as a part of itself
@@ -57,7 +59,10 @@ def against_reference(review: Review) -> None:
             review.drawn.append(drawn)
         name = "the reference" if earlier.name == "reference" else w.named(earlier.name)
         action = f"Expect the evaluated figure in use, and find how these {review.words.row_plural} differ."
-        answer = _worse(review, model, there["metrics"], differences, f"on {name}", action)
+        if model.run.source != "fitted":
+            action = f"If the model was trained on {name}, the fall is overfitting. {action}"
+        compared = there["metrics"], differences, f"on {name}"
+        answer = _unranked(review, model, *compared) or _worse(review, model, *compared, action)
         review.answer(WORSE_THAN_REFERENCE, model, answer)
 
 
@@ -97,7 +102,8 @@ def _against_previous(review: Review, model: ReviewedModel, previous: PreviousMo
         if same
         else f"The {rows} may differ too: run the earlier model on these {rows} to tell which is the cause."
     )
-    answer = _worse(review, model, metrics, differences, "in the previous report", action)
+    compared = metrics, differences, "in the previous report"
+    answer = _unranked(review, model, *compared) or _worse(review, model, *compared, action)
     review.answer(WORSE_THAN_PREVIOUS, model, answer)
 
 
@@ -105,6 +111,28 @@ def _same_labels(now: Mapping[str, object], then: Mapping[str, object]) -> bool:
     """Whether the true labels are the same, in the same order, and so are the ids where both have them."""
     ids = now.get("ids_sha256"), then.get("ids_sha256")
     return now["labels_sha256"] == then.get("labels_sha256") and (None in ids or ids[0] == ids[1])
+
+
+def _unranked(
+    review: Review, model: ReviewedModel, then: Metrics, differences: dict[str, DifferenceData], place: str
+) -> Answer[Fall] | None:
+    """Two-class scores that ranked then and do not now, which the primary metric need not show."""
+    name, scores = "roc_auc", model.sample.output.scores
+    if not review.words.binary or scores is None or name not in differences or not ranks(name, then[name]):
+        return None
+    now, gap = model.results["metrics"][name], differences[name]
+    if scores.min() == scores.max() and model.sample.design.effective_size >= FEW_EVENTS:
+        fault = "are constant"
+    elif gap["p"] is not None and gap["p"] <= ALPHA / 3 and ranking_is_lost(name, now, then[name]):
+        fault = "rank little or no better than chance"
+    else:
+        return None
+    text = (
+        f"The scores {fault} on the evaluated {review.words.row_plural}: {METRICS[name].title} is "
+        f"{w.value(name, now)}, against {w.value(name, then[name])} {place}."
+    )
+    action = "Find whether the scoring has failed, or the earlier figure came from the training data."
+    return raised(Fall(name, gap), "alarm", text, action)
 
 
 def _worse(
@@ -149,13 +177,17 @@ def _reference_rows(earlier: Earlier, rows: Predictions) -> ReferenceRows:
 
 def _previous_report(previous: Previous) -> PreviousReport:
     then = previous.results
-    return PreviousReport(
+    report = PreviousReport(
         title=then["title"],
         version=str(then["card"].get("version", "")),
         date=str(then["card"].get("date", "")),
         rows=then["rows"],
         confidence_level=then["confidence_level"],
     )
+    if then["task"] == "binary":
+        with refusing_damage(previous.path):
+            report["positive_rate"] = float(then["data"]["class_shares"][then["classes"][1]])
+    return report
 
 
 def _psi(then: Sample, now: Sample, review: Review) -> float:

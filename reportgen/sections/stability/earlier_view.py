@@ -22,6 +22,8 @@ from . import (
     RepeatedModel,
 )
 
+_OTHER_ODDS = 1.5  # the ratio from which two positive rates are very different
+
 
 class Earlier(NamedTuple):
     """One model's figures on the reference, or in the previous report."""
@@ -90,6 +92,27 @@ def sentence(view: View, model: ModelResults, earlier: Earlier) -> str:
     )
 
 
+def unlike_previous(view: View, model: ModelResults) -> list[str]:
+    """A sentence, if the previous report is unlike this one in more than its figures."""
+    previous, again = view.recorded(HasPrevious), view.as_kind(model, RepeatedModel)
+    if not (previous and again):
+        return []
+    report, stored, found = previous["previous"], again["previous"], []
+    if report["title"] != view.results["title"]:
+        found.append(f"another title ({w.named(report['title'])})")
+    if stored["name"] != model["name"]:
+        found.append(f"another model name ({w.named(stored['name'])}, now {w.named(model['name'])})")
+    if stored["threshold"] is not None and model["threshold"] is not None:
+        before, after = w.threshold(stored["threshold"]), w.threshold(model["threshold"])
+        if before != after:
+            found.append(f"another threshold ({before}, now {after})")
+    if "positive_rate" in report:
+        then, now = report["positive_rate"], view.results["data"]["class_shares"][view.results["classes"][1]]
+        if max(then, now) * (1 - min(then, now)) > _OTHER_ODDS * min(then, now) * (1 - max(then, now)):
+            found.append(f"a very different positive rate ({w.percent(then)}, now {w.percent(now)})")
+    return [f"The previous report may not be comparable: it has {w.joined(found)}."] if found else []
+
+
 def side_by_side(view: View, model: ModelResults, samples: list[Earlier]) -> Table:
     tabled = [*view.results["headline"], *view.metrics_in(In.PARTS), *view.metrics_in(In.CALIBRATION)]
     names = [name for name in dict.fromkeys(tabled) if name in model["metrics"] and not METRICS[name].biased]
@@ -150,18 +173,13 @@ def earlier_notes(view: View) -> Iterator[str]:
     if models[0]["previous"]["same_labels"]:
         yield (
             f"Its true labels are the same, in the same order, so its {view.row_plural} seem to be these. "
-            "The test is unpaired all the same, since a report keeps no single prediction: listing both "
-            "under models would show a smaller change surely."
+            "The test is unpaired all the same, since a report keeps no single prediction. For a paired "
+            "test, which can detect a smaller change, list both models under models."
         )
     else:
         yield (
             "Its true labels differ from these, or are in another order, so a change may come from the data "
             "as well as the model. The test is unpaired."
         )
-    for model in models:
-        then, now = model["previous"]["threshold"], model["threshold"]
-        if then is not None and now is not None and then != now:
-            whose = f"The threshold of {w.named(model['name'])}" if view.several else "The threshold"
-            yield f"{whose} was {w.threshold(then)} then, and is {w.threshold(now)} now."
     if report["confidence_level"] != view.results["confidence_level"]:
         yield f"Its own intervals are at {100 * report['confidence_level']:g}%."

@@ -9,7 +9,7 @@ from reportgen.stats.catalogue import METRICS
 
 from . import FoldedModel, TrainedModel
 from .charts import samples_chart, score_charts
-from .earlier_view import earlier_notes, earlier_of, sentence, side_by_side
+from .earlier_view import earlier_notes, earlier_of, sentence, side_by_side, unlike_previous
 
 
 def show(view: View) -> Shown | None:
@@ -23,7 +23,8 @@ def show(view: View) -> Shown | None:
         return None
 
     def lead(view: View, model: ModelResults) -> str:
-        sentences = [sentence(view, model, sample) for sample in earlier_of(view, model)]
+        sentences = unlike_previous(view, model)
+        sentences += [sentence(view, model, sample) for sample in earlier_of(view, model)]
         if model["name"] in trained | folded:
             sentences.append(_lead(view, model, trained.get(model["name"]), folded.get(model["name"])))
         return " ".join(sentences)

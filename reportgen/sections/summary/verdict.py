@@ -8,6 +8,7 @@ from reportgen.sections.comparison import Compared, Leader
 from reportgen.sections.data import UnansweredModel
 from reportgen.sections.null_accuracy import BEATS_BASELINE
 from reportgen.sections.over_time import CHANGED_OVER_TIME
+from reportgen.sections.over_time.spans import span
 from reportgen.sections.stability import WORSE_THAN_PREVIOUS, WORSE_THAN_REFERENCE
 from reportgen.sections.thresholds.view import catches
 from reportgen.sections.usefulness import COSTLIER, AcceptedModel
@@ -68,8 +69,15 @@ def _decay(view: View, model: ModelResults) -> str:
     faults = [f"does worse than {' and '.join(places)}"] if places else []
     if (change := view.answer(CHANGED_OVER_TIME, model)).severity == "alarm" and change.evidence:
         moved, contrast = change.evidence
-        how = "has drifted in calibration" if moved == "calibration" else "has decayed"
-        faults.append(f"{how} {'since' if len(contrast.periods) > 1 else 'in'} {contrast.periods[0]}")
+        when = f"{'since' if len(contrast.periods) > 1 else 'in'} {contrast.periods[0]}"
+        exactly = span(contrast.periods, sorted(contrast.periods + contrast.others))
+        worded = {
+            "constant": f"has constant scores {exactly}",
+            "no ranking": f"ranks little or no better than chance {exactly}",
+            "calibration": f"has drifted in calibration {when}",
+            "rate": f"has seen the rate at the same scores move {when}",
+        }
+        faults.append(worded.get(moved or "", f"has decayed {when}"))
     return f"It {', and '.join(faults)}." if faults else ""
 
 
