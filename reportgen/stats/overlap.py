@@ -9,6 +9,7 @@ from .arrays import Array
 
 _SURPRISING = 1e-3  # the matches that chance would give a row
 _CONFLICTS = 0.2  # how often copies may differ in their label, as a part of how often any two rows do
+_SURE = 4  # standard errors
 
 
 class Matches(NamedTuple):
@@ -70,3 +71,30 @@ def labels_agree(found: Matches, then: Array, now: Array, random: np.random.Gene
         for rows in (found.earlier, strangers)
     )
     return bool(conflicts <= _CONFLICTS * usual)
+
+
+def refined(keys: Array, scores: Array) -> Array:
+    """Keys that are equal only where the scores are too."""
+    mixed = keys.view(np.uint64)
+    for row in np.atleast_2d(scores):
+        mixed = (mixed ^ row.astype(np.float64).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(32)
+    return mixed.view(np.int64)
+
+
+def twins(then: Array, now: Array, then_truth: Array, now_truth: Array) -> Array:
+    """Later rows that share a key and a label with just one earlier row, as many as chance cannot explain.
+
+    However coarse the keys and however the samples differ, a key that occurs twice by chance is split between
+    them at most half of the time. So the pairs within a sample bound the chance pairs across the two.
+    """
+    keys = np.concatenate([then, now])
+    order = np.argsort(keys)
+    _, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
+    first, second = np.sort(order[starts[sizes == 2] + np.arange(2)[:, None]], axis=0)
+    split = (first < len(then)) & (second >= len(then))
+    earlier, later, within = first[split], second[split] - len(then), np.count_nonzero(~split)
+    copies = later[np.atleast_2d(then_truth[..., earlier] == now_truth[..., later]).all(axis=0)]
+    sure = len(copies) - within > _SURE * np.sqrt(len(copies) + within)
+    # More conflicts than there are chance pairs mean that the keys match by design, as ranks do.
+    return copies[within:] if sure and len(later) - len(copies) <= within else copies[:0]

@@ -213,7 +213,7 @@ def test_shared_ids_and_groups():
 def test_repeated_rows_on_a_models_own_split(inspect):
     frame = table(400)
     assert answers(pd.concat([frame, frame]), FITTED, inspect=inspect)["overlap"].severity == "alarm"
-    assert answers(frame[["kind", "y"]], FITTED, inspect=inspect)["overlap"].status == "clear"
+    assert answers(frame[["kind", "y"]], FITTED, inspect=inspect)["overlap"].status == "unsure"
 
 
 def test_repeated_texts_are_copies():
@@ -223,3 +223,30 @@ def test_repeated_texts_are_copies():
     )
     found, _ = compared(pd.concat([now, then[:40]]), then, inspect=["text"])
     assert found.results["reference"]["overlap"] == 40
+
+
+@pytest.mark.parametrize("inspect", [["kind"], []])
+def test_scores_and_labels_show_copies_among_coarse_columns(inspect):
+    now, other = table().round(5), table(seed=1).round(5)
+    for rows, then in ((now, now), (now.round(1), now.round(1)), (now, pd.concat([other, now]))):
+        found, said = compared(rows, then, inspect=inspect)
+        assert (said["overlap"].severity, found.results["reference"]["overlap"]) == ("alarm", 2000)
+
+
+@pytest.mark.parametrize(("digits", "status"), [(1, "unsure"), (3, "unsure"), (4, "clear"), (9, "clear")])
+def test_rounded_scores_are_no_copies(digits, status):
+    now, then = (table(seed=seed).round(digits) for seed in (0, 1))
+    assert compared(now, then, inspect=["kind"])[1]["overlap"].status == status
+
+
+def test_ranks_are_no_copies():
+    now, then = (table(seed=seed).assign(s=lambda f: f.s.rank(pct=True)) for seed in (0, 1))
+    assert compared(now, then, inspect=[])[1]["overlap"].severity is None
+
+
+def test_a_sure_move_in_the_positive_rate_is_quoted():
+    now, then = table(8000), table(8000, 1)
+    now.loc[:1500, "y"] = 0
+    found, said = compared(now, then)
+    assert said["drift"].status == "clear" and "change in the classes" not in page_text(found)
+    assert f"from {then.y.mean():.1%} in the reference to {now.y.mean():.1%}" in page_text(found)

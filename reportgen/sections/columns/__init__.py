@@ -63,6 +63,7 @@ class Drift(NamedTuple):
     compared: list[str]  # in words
     earlier: str  # what the page calls the other rows
     moves: list[Move]  # the largest first
+    rate: str = ""  # a sure move in the positive rate that is too small to be among them, in words
 
 
 DRIFT = Check[Drift]("drift", "Are the {rows} like the earlier ones?", "columns", 57)

@@ -43,11 +43,12 @@ def measure_drift(review: Review) -> dict[str, float]:
         indices[name] = bins.psi
         moves += search.column(name, bins)
     moves.sort(key=lambda move: (move.kind != "emptied", move.subject != "column", -move.size))
-    compared = ["the labels" if review.words.multilabel else "the classes"]
+    rate = "" if any(move.subject == "classes" for move in moves) else search.rate()
+    compared = [] if rate else ["the labels" if review.words.multilabel else "the classes"]
     if search.runs:
         compared.append("the models’ outputs" if review.words.several else "the model’s output")
     compared += [w.plural(len(indices), "column")] if indices else []
-    evidence = Drift(compared, earlier_name(earlier, review.words), moves)
+    evidence = Drift(compared, earlier_name(earlier, review.words), moves, rate)
     size = 1 / (1 / earlier.design.effective_size + 1 / given.design.effective_size)
     review.answer(
         DRIFT, None, _finding(evidence) if moves else (clear if size >= _TELLING else unsure)(evidence)
@@ -69,6 +70,21 @@ class _Search:
 
     def classes(self) -> Iterator[Move]:
         yield from self._answers("classes", "", self._earlier.truth, self._review.given.truth)
+
+    def rate(self) -> str:
+        """A sure move in the share of positives, however small."""
+        if not self._words.binary:
+            return ""
+        given, earlier = self._review.given, self._earlier
+        then, now = (drift.Binned(rows.truth.astype(int), rows.design) for rows in (earlier, given))
+        found = drift.surest(then, now, drift.single_bins(2)[1:], self._alpha)
+        if found.p > self._alpha:
+            return ""
+        before, after = w.apart(found.before, found.after, w.percent)
+        return (
+            f"The share of {self._words.row_plural} that are {self._words.pos} has moved from {before} in "
+            f"{earlier_name(earlier, self._words)} to {after}."
+        )
 
     def scores(self) -> Iterator[Move]:
         for run in self.runs:

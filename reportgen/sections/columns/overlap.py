@@ -1,12 +1,12 @@
 """Whether evaluated rows are also among the earlier ones: by id, by group or cell for cell."""
 
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from reportgen import wording as w
-from reportgen.checks import Answer, clear, not_checked, raised
+from reportgen.checks import Answer, clear, not_checked, raised, unsure
 from reportgen.evaluation.review import Review
 from reportgen.predictions import Earlier, KeyKind, Predictions
 from reportgen.sections.stability import HasReference
@@ -19,28 +19,61 @@ from .drift import earlier_name
 _SIZEABLE = 0.005  # of the evaluated rows
 _FEWEST = 3  # rows
 _FEW_KEYS = 30  # so few, such as sites, are in any two samples
+_COARSE = 0.5  # the share of rows with a look-alike, among which copies could hide
 _UNIQUE_TEXT = 30  # characters, from which two texts are not the same by chance
 
 
 def measure_overlap(review: Review) -> None:
     given, earlier = review.given, review.given.earlier
-    if not (earlier and earlier.keys):
-        advice = (
-            "Name dataset.id, or columns under inspect." if earlier else "Name earlier rows under reference."
-        )
-        review.answer(OVERLAP, None, not_checked(advice))
+    if not earlier:
+        review.answer(OVERLAP, None, not_checked("Name earlier rows under reference."))
         return
     found = {kind: overlap.matches(*keys) for kind, keys in earlier.keys.items()}
     if "row" in found:
         found["row"] = _copies(given, earlier, found["row"], np.random.default_rng(review.config.seed))
+    rows = {kind: matches.later for kind, matches in found.items()}
+    keys = _with_outputs(given, earlier)
+    alike = overlap.matches(*keys).later
+    # With no column and no score, all rows are alike.
+    telling = "row" in found or np.ptp(keys[1]) != 0
+    if telling and len(alike) and len(twins := _twins(given, earlier, keys, alike)):
+        rows["row"] = np.union1d(rows.get("row", twins), twins)
+    if not rows:
+        review.answer(OVERLAP, None, not_checked("Name dataset.id, or columns under inspect."))
+        return
+    if "row" in rows and not len(rows["row"]) and len(alike) > _COARSE * given.design.size:
+        del rows["row"]
     repeated = np.zeros(given.design.size, bool)
     for kind in ("id", "row", "group"):
-        if kind in found and not (kind == "group" and repeated.any()):
-            repeated[found[kind].later] = True
+        if kind in rows and not (kind == "group" and repeated.any()):
+            repeated[rows[kind]] = True
     if earlier.role == "reference":
         cast(HasReference, review.results)["reference"]["overlap"] = _rows(given, np.flatnonzero(repeated))
-    counts = {kind: _rows(given, matches.later) for kind, matches in found.items()}
-    review.answer(OVERLAP, None, _answer(review, earlier, counts))
+    counts = {kind: _rows(given, own) for kind, own in rows.items()}
+    review.answer(OVERLAP, None, _answer(review, earlier, counts) if counts else unsure(counts))
+
+
+def _with_outputs(given: Predictions, earlier: Earlier) -> tuple[Array, Array]:
+    """Each row's key, refined by the scores of the models that were not fitted here."""
+    then, now = earlier.keys.get("row") or (np.zeros(r.design.size, np.int64) for r in (earlier, given))
+    for run in given.models:
+        if run.reference and run.source != "fitted":
+            before, after = (output.own_scores(given.task) for output in (run.reference.output, run.output))
+            if before is not None and after is not None:
+                then, now = overlap.refined(then, before), overlap.refined(now, after)
+    return then, now
+
+
+def _twins(given: Predictions, earlier: Earlier, keys: tuple[Array, Array], alike: Array) -> Array:
+    """The evaluated rows that their keys and labels show to be copies. `alike` are all that match."""
+    sides: list[tuple[Any, Any]] = [keys, (earlier.truth, given.truth)]
+    sides.append((earlier.design.count, given.design.count))
+    if given.design.rows >= _FEW_KEYS and all(np.array_equal(*side) for side in sides):  # the very same rows
+        return alike
+    if given.design.count is not None:  # a table of counts lists each kind of row once in each sample
+        return alike[:0]
+    twins = overlap.twins(*keys, earlier.truth, given.truth)
+    return alike if len(twins) and len(alike) == given.design.size else twins
 
 
 def _rows(given: Predictions, rows: Array) -> int:

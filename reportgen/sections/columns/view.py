@@ -92,9 +92,11 @@ def _leaks(view: View, columns: dict[str, ColumnResults]) -> list[str]:
 
 def _drift(view: View) -> list[str]:
     answer = view.answer(DRIFT, None)
-    if not answer.evidence or answer.status == "raised":
-        return [answer.text] if answer.evidence else []
-    compared, earlier, _ = answer.evidence
+    if not answer.evidence:
+        return []
+    compared, earlier, _, rate = answer.evidence
+    if answer.status == "raised" or not compared:
+        return [f"{answer.text} {rate}".strip()]
     text = (
         f"Compared with {earlier}, there is no sure and sizeable change in "
         f"{w.joined(compared).replace(' and ', ' or ')}"
@@ -104,11 +106,13 @@ def _drift(view: View) -> list[str]:
         if answer.status == "unsure"
         else ""
     )
-    return [f"{text}{doubt}."]
+    return [f"{rate} {text}{doubt}.".strip()]
 
 
 def _overlap(view: View) -> list[str]:
     answer = view.answer(OVERLAP, None)
+    if answer.status == "unsure":
+        return [f"The columns are too coarse to tell whether any {view.row} is in both samples; an id would."]
     if answer.status != "clear":
         return [answer.text] if answer.status == "raised" else []
     kinds = " or ".join(_KEYS[kind].format(row=view.row) for kind in answer.evidence or ())
