@@ -2,11 +2,12 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from importlib import resources
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reportgen import wording
 from reportgen.stats.catalogue import METRICS
@@ -34,6 +35,12 @@ def data_url(png: bytes) -> Markup:
     return Markup("data:image/png;base64," + base64.b64encode(png).decode())
 
 
+def unbroken(sentence: str) -> Markup:
+    """Keeps a period's name, such as 2026-04 or 2026-W14, on one line with its punctuation."""
+    period = r"(?<!\S)\d{4}-[WQ]?\d\d?(-\d\d)?[.,:;]?(?!\S)"
+    return Markup(re.sub(period, r'<span class="period">\g<0></span>', str(escape(sentence))))
+
+
 @cache
 def environment() -> Environment:
     found = Environment(
@@ -53,4 +60,5 @@ def environment() -> Environment:
         "policy": policy,
         "data_url": data_url,
     }
+    found.filters["unbroken"] = unbroken
     return found

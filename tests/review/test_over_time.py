@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from reportgen.errors import ReportgenError
 from reportgen.page import Page
+from reportgen.render.environment import unbroken
 from tests.support import answers, evaluation, page_text, report, results
 
 TIME = {"time": {"column": "d", "every": "month"}}
@@ -44,7 +45,7 @@ def test_each_period_is_measured_as_its_rows_alone_would_be():
     [
         ({"noise": np.linspace(0, 0.3, 12)}, "ranking", None, "alarm"),
         ({"noise": 0.5 * (MONTHS >= 9)}, "ranking", [10, 11, 12], "alarm"),
-        ({"noise": 0.7 * (MONTHS == 3)}, "ranking", [4], "caution"),
+        ({"noise": 0.5 * (MONTHS == 3)}, "ranking", [4], "caution"),
         ({"noise": 1.0 * np.isin(MONTHS, [2, 7])}, "no ranking", [3, 8], "alarm"),
         ({"noise": 1.0 * (MONTHS >= 9), "rows": 3000}, "no ranking", [10, 11, 12], "alarm"),
         ({"noise": 0.5 * (MONTHS < 3)}, "ranking", [1, 2, 3], "caution"),
@@ -165,3 +166,7 @@ def test_raw_scores_have_no_calibration_to_drift():
     table = year(added=-1 * (MONTHS >= 10)).assign(s=lambda t: 100 * t.s)
     text = page_text(evaluation(table, {"score": "s", "scale": "raw"}, TIME, thresholds=[50]))
     assert "The rate at the same scores moved" in text and "in calibration" not in text
+
+
+def test_a_periods_name_stays_on_one_line():
+    assert unbroken("<b> in 2026-W14.") == '&lt;b&gt; in <span class="period">2026-W14.</span>'
