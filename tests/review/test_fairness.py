@@ -70,8 +70,10 @@ def test_counts_are_rows_and_groups_are_not():
 
 
 def test_disparity():
-    assert answers(people(6000), fairness=ENTRY)["disparity"].status == "clear"
+    assert answers(people(), fairness=ENTRY)["disparity"].status == "clear"
     assert answers(people(120), fairness=ENTRY)["disparity"].status == "unsure"
+    with_a_small_group = people().assign(g=lambda frame: frame.g.where(frame.index > 14, "d"))
+    assert answers(with_a_small_group, fairness=ENTRY)["disparity"].status == "unsure"
     answer = answers(people(lowered=0.3), fairness=ENTRY)["disparity"]
     assert (answer.severity, answer.columns) == ("caution", ["g"])
     assert {item.group for item in answer.evidence} == {"b"} and answer.evidence[0].metric == "recall_gap"

@@ -1,5 +1,7 @@
 """Each group against one, and the differences that are sure and sizeable."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from reportgen import wording as w
@@ -124,7 +126,7 @@ def _answer(review: Review, found: Fairness, groupings: dict[str, Grouping]) -> 
         for metric in group["disparities"]
     ]
     if not disparities:
-        return clear([]) if _telling(found) else unsure([])
+        return clear([]) if _telling(found, groupings) else unsure([])
     disparities.sort(key=lambda item: (follows_base_rates(item), -abs(item.size)))
     text = _worded(review, found, groupings[disparities[0].column], disparities[0])
     if more := len({(item.column, item.group) for item in disparities}) - 1:
@@ -139,14 +141,14 @@ def _answer(review: Review, found: Fairness, groupings: dict[str, Grouping]) -> 
     return raised(disparities, "caution", text, action, columns)
 
 
-def _telling(found: Fairness) -> bool:
+def _telling(found: Fairness, groupings: Mapping[str, Grouping]) -> bool:
     """Whether every group is large enough for each of its gaps to be narrowly bounded."""
     gaps = [
         group["metrics"][name]
-        for groups in found.values()
-        for group in groups.values()
+        for column, groups in found.items()
+        for label, group in groups.items()
         for name in COMPARED
-        if name != RATIO and name in group["metrics"]
+        if name != RATIO and label != groupings[column]["against"]
     ]
     return bool(gaps) and max(map(_width, gaps)) <= _TELLING
 

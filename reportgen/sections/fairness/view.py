@@ -34,7 +34,7 @@ def _lead(view: View, model: GroupedModel) -> str:
         return answer.text
     none = "No group differs surely and by much from the one that it is held to"
     return (
-        f"{none}, but with so few {view.row_plural} only a gross gap would show."
+        f"{none}, but some have so few {view.row_plural} that only a gross gap would show."
         if answer.status == "unsure"
         else f"{none}."
     )
