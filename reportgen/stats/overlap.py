@@ -97,4 +97,4 @@ def twins(then: Array, now: Array, then_truth: Array, now_truth: Array) -> Array
     copies = later[np.atleast_2d(then_truth[..., earlier] == now_truth[..., later]).all(axis=0)]
     sure = len(copies) - within > _SURE * np.sqrt(len(copies) + within)
     # More conflicts than there are chance pairs mean that the keys match by design, as ranks do.
-    return copies[within:] if sure and len(later) - len(copies) <= within else copies[:0]
+    return np.asarray(copies[within:] if sure and len(later) - len(copies) <= within else copies[:0])
