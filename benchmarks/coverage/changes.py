@@ -118,7 +118,7 @@ def outcomes(setting, random):
         worse = review.answers[WORSE_THAN_REFERENCE, model.name]
         yield Outcome(measure, f"worse_than_reference{variant}", worse.status == "raised")
     if setting.fault != "a third is noise":
-        changed = History(review, model, review.periods).answer()
+        changed = History(review, model, review.periods, model.forecast).answer()
         yield Outcome(measure, f"changed_over_time{variant}", changed.severity in ("alarm", "caution"))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed
 from reportgen.results import Results
+from reportgen.stats.catalogue import METRICS
 from reportgen.stats.intervals import Estimate
 from reportgen.stats.unpaired import Measured
 from reportgen.stored import read_results, refusing_damage
@@ -82,6 +83,11 @@ class PreviousModel:
                 estimate = Estimate(math.nan, reason="the previous report has other costs")
             if name == "net_benefit" and holder.get("threshold", self.stored["threshold"]) != point.threshold:
                 estimate = Estimate(math.nan, reason="the previous report has another threshold")
+            budget = point.rule and point.rule.top and not point.rule.per and METRICS[name].kind != "scores"
+            if budget and not math.isclose(then["rows"], self.now["rows"], rel_tol=0.1):
+                estimate = Estimate(
+                    math.nan, reason="the budget is another share of the previous report’s rows"
+                )
             if not 0 < then["confidence_level"] < 1:
                 raise ValueError("no level")
             data = then["data"]

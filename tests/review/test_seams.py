@@ -113,3 +113,28 @@ def test_thinned_negatives_and_rounded_scores_are_no_fault(seed):
     assert not raised_codes(report(thinned, dataset={"weight": "w"}, inspect=["x", "z"]))
     rounded = true_risks(random, 10_000, -3.5).round({"s": 1})
     assert not raised_codes(report(rounded, slices=[{"column": "x", "bins": [-1, 0, 1]}]))
+
+
+def test_labels_that_break_beside_sound_scores_are_a_change_over_time():
+    frame = pd.DataFrame(calibrated(6000)).assign(day=np.datetime64("2026-01-01") + np.arange(6000) % 360)
+    model, dataset = {"score": "s", "prediction": "p"}, {"time": "day"}
+    assert not raised_codes(report(frame.assign(p=frame.s > 0.5), model, dataset))
+    broken = frame.assign(p=(frame.s > 0.5) ^ (frame.day >= "2026-10-01"))
+    assert "changed_over_time" in raised_codes(report(broken, model, dataset))
+
+
+def test_a_budget_is_not_compared_with_one_over_fewer_rows(tmp_path):
+    keys = {"thresholds": {"top": 200}, "headline": ["recall"]}
+    previous = report(calibrated(2000), **keys).save(tmp_path / "previous.json")
+    later = calibrated(6000)
+    assert "worse_than_previous" not in raised_codes(report(later, previous=str(previous), **keys))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_answers_to_a_questionnaire_are_no_copies(seed):
+    random = np.random.default_rng(seed)
+    items = np.clip(np.rint(1.3 * random.normal(size=2000) + 0.35 * random.normal(size=(10, 2000)) + 3), 0, 6)
+    frame = pd.DataFrame(items.T).add_prefix("q").assign(s=1 / (1 + np.exp(5.5 - 1.5 * items.mean(axis=0))))
+    frame = frame.assign(y=random.random(2000) < frame.s, part=["dev", "new"] * 1000)
+    keys = {"split": {"column": "part", "test": "new"}, "reference": {"value": "dev"}}
+    assert "overlap" not in raised_codes(report(frame, inspect="all", **keys))

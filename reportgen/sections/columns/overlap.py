@@ -77,7 +77,7 @@ def _twins(given: Predictions, earlier: Earlier, keys: tuple[Array, Array], alik
 
 
 def _rows(given: Predictions, rows: Array) -> int:
-    return len(rows) if given.design.count is None else int(given.design.count[rows].sum())
+    return given.design.take(rows).rows
 
 
 def _copies(
@@ -90,7 +90,9 @@ def _copies(
     if not overlap.too_many_pairs(*keys):
         _, first, kind = np.unique(keys[1][found.later], return_index=True, return_inverse=True)
         columns = _frequencies(given, earlier, found.later[first])
-        found = found.take(overlap.surprising(columns, len(first), earlier.design.size)[kind])
+        odd = overlap.surprising(columns, len(first), earlier.design.size)
+        # Where most matches are by chance, the odd ones are the extremes of columns that go together.
+        found = found.take(odd[kind] & (odd.mean() >= 0.5))
     agree = overlap.labels_agree(found, earlier.truth, given.truth, random)
     return found.take(np.full(len(found.later), agree))
 

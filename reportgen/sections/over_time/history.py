@@ -11,9 +11,10 @@ from reportgen.evaluation.partitions import Partition
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.results import difference_data, estimate_data
 from reportgen.sections.stability.ranking import ranking_is_lost, ranks
-from reportgen.stats.arrays import Array, index_type, logit, sums
+from reportgen.stats.arrays import Array, logit, sums
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.departures import Fault
+from reportgen.stats.forecasts import Forecast
 from reportgen.stats.many_classes import proportion
 from reportgen.stats.unpaired import Measured, unpaired
 
@@ -32,16 +33,16 @@ _SHARE = "alert_rate"  # a share of rows is written as this metric is
 class History:
     """One model on the rows of the measured periods, which are numbered in order from 0."""
 
-    def __init__(self, review: Review, model: ReviewedModel, partition: Partition) -> None:
+    def __init__(
+        self, review: Review, model: ReviewedModel, partition: Partition, forecast: Forecast
+    ) -> None:
         self.words, self.model, self.columns = review.words, model, partition.columns
         self.partition = partition
         self.names, self.rows = list(partition.parts), list(partition.parts.values())
-        period = np.full(model.sample.design.size, -1, index_type(len(self.names)))
-        for number, rows in enumerate(self.rows):
-            period[rows] = number
-        self.forecast, sample = model.forecast, model.sample
-        if period.min() < 0:
-            placed = np.flatnonzero(period >= 0)
+        self.forecast, sample = forecast, model.sample
+        period = partition.index(sample.design.size)
+        if period.max() == len(self.names):
+            placed = np.flatnonzero(period < len(self.names))
             self.forecast, period, sample = self.forecast.take(placed), period[placed], sample.take(placed)
         self.period, self.sample = period, sample
         self.mass = sums(period, len(self.names), sample.design.mass)
