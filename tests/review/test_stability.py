@@ -216,7 +216,7 @@ def test_scores_that_stop_ranking_are_an_alarm_whatever_the_primary_metric(now, 
 
 
 def test_a_loaded_model_may_have_been_trained_on_the_reference():
-    assert "the fall is overfitting" in answers(BOTH, **SPLIT)["worse_than_reference"].action
+    assert "the fall may be overfitting" in answers(BOTH, **SPLIT)["worse_than_reference"].action
 
 
 def test_an_unlike_previous_report_is_said_to_be_so(tmp_path):

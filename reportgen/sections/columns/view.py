@@ -23,7 +23,7 @@ from . import (
 
 _ROWS = 20
 _FIGURES = 4
-_KEYS = {"id": "id", "group": "group", "row": "whole {row}"}
+_KEYS = {"id": "id", "group": "group", "row": "{row}"}
 
 
 @dataclass(kw_only=True)

@@ -60,7 +60,7 @@ def against_reference(review: Review) -> None:
         name = "the reference" if earlier.name == "reference" else w.named(earlier.name)
         action = f"Expect the evaluated figure in use, and find how these {review.words.row_plural} differ."
         if model.run.source != "fitted":
-            action = f"If the model was trained on {name}, the fall is overfitting. {action}"
+            action = f"If the model was trained on {name}, the fall may be overfitting. {action}"
         compared = there["metrics"], differences, f"on {name}"
         answer = _unranked(review, model, *compared) or _worse(review, model, *compared, action)
         review.answer(WORSE_THAN_REFERENCE, model, answer)
