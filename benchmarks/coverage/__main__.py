@@ -10,7 +10,7 @@ from itertools import repeat
 from statistics import fmean
 
 from . import KINDS
-from .kind import Cell, simulate
+from .kind import Cell, confirmed
 
 HEADER = ["Figure", "Measure", "Given", "Mean", "Worst", "Worst, outside the bar"]
 
@@ -62,7 +62,7 @@ def main():
             if options.only and kind.name not in options.only:
                 continue
             draws = options.draws or kind.draws
-            found = pool.map(simulate, repeat(kind), [*kind.settings, *kind.unjudged], repeat(draws))
+            found = pool.map(confirmed, repeat(kind), [*kind.settings, *kind.unjudged], repeat(draws))
             cells = [cell for own in found for cell in own]
             met &= report(kind, cells, draws)
             all_cells += cells

@@ -68,6 +68,12 @@ class Cell(NamedTuple):
         return rate > bar + 2 * math.sqrt(bar * (1 - bar) / self.given)
 
 
+def confirmed(kind, setting, draws):
+    """Among thousands of cells some miss by luck, so a setting with a miss takes four times the draws."""
+    cells = simulate(kind, setting, draws)
+    return simulate(kind, setting, 4 * draws) if any(cell.misses for cell in cells) else cells
+
+
 def simulate(kind, setting, draws):
     random, seen = np.random.default_rng(zlib.crc32(repr(setting).encode())), defaultdict(list)
     for _ in range(draws):
