@@ -111,7 +111,7 @@ def test_columns_with_a_job_are_not_features(spy):
 def test_groups_stay_together(spy):
     table = TABLE.assign(g=np.arange(len(TABLE)) % 30, y=[None, *TABLE.y[1:]])
     dataset = {"group": "g", "features": ["g"], "missing": "drop"}
-    results(table, spy[0], dataset, cross_validation={"folds": 3})
+    results(table, spy[0], dataset, cross_validation={"folds": 3}, inspect=[])
     tested = [(train, test) for train, test in spy[1] if not train.equals(test)]
     assert [len(train) + len(test) for train, test in tested] == [119] * 4
     assert not any(set(train.g) & set(test.g) for train, test in tested)

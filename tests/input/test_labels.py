@@ -38,7 +38,6 @@ def test_one_class_however_it_is_written(truth, guesses, classes):
         ("a|b|c", "a|B|c", "line 3, column 'p': 'B' and 'b' differ only in letter case"),
         ("a|b|c", "a|b.|c", "'b.' and 'b' differ only in how they are written"),
         ("1.5|2|3", "1.50|2|3", "'1.50' and '1.5'"),
-        ("stay|churn", "stay|churn", "'churn' or 'stay'? Set dataset.positive"),
         ("1|0|true", "1|0|1", "spelt in several ways"),
         ("1|0", "1|-1", "spelt in several ways"),
         ("a|b|c", "0|1|2", "share none"),

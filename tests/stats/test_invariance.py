@@ -16,6 +16,7 @@ ROLES = {
     "weight": weights(ROWS),
     "group": np.random.default_rng(0).choice([f"p{n}" for n in range(40)], ROWS),
 }
+BY_KEY = {"amount_recall", "invalid_rate", "kappa_quadratic", "mae", "within_one", "over_rate", "under_rate"}
 every_task = pytest.mark.parametrize("task", TASKS)
 every_design = pytest.mark.parametrize("roles", [(), ("weight",), ("weight", "group")], ids="+".join)
 
@@ -30,12 +31,13 @@ def reference(task, roles):
 
 
 def figures(results):
-    """Every estimate, difference and test."""
+    """Every estimate, difference and test. What is `saved` is a total, in the units of the weights."""
     return {
-        (*path, key): -99 if entry[key] is None else entry[key]
+        (*path, key, at): -99 if number is None else number
         for path, entry in entries({part: results[part] for part in ("models", "comparisons")})
         for key in ("value", "difference", "low", "high", "se", "p", "p_holm", "threshold")
-        if key in entry
+        if key in entry and "saved" not in path
+        for at, number in enumerate(entry[key] if isinstance(entry[key], list) else [entry[key]])
     }
 
 
@@ -45,7 +47,8 @@ def assert_same(a, b):
 
 def test_the_samples_cover_the_catalogue():
     metrics = [reference(task, ())["models"][0]["metrics"] for task in TASKS]
-    assert {name for own in metrics for name in own if own[name]["value"] is not None} == set(METRICS)
+    unasked = {name for name, metric in METRICS.items() if metric.kind != "section"} - BY_KEY
+    assert {name for own in metrics for name in own if own[name]["value"] is not None} == unasked
 
 
 @every_task
