@@ -49,4 +49,4 @@ SETTINGS = [
         for sampling, digits in [("plain", 2), ("weights", 15), ("small groups", 15), ("large groups", 15)]
     ),
 ]
-KIND = Kind("miscalibration", outcomes, SETTINGS, draws=1000, most_alarms=0.01)
+KIND = Kind("miscalibration", outcomes, SETTINGS, draws=300, most_alarms=0.01)

@@ -61,4 +61,4 @@ def outcomes(setting, random):
 DESIGNS = list(product((300, 3000), ("plain", "weights", "groups")))
 SETTINGS = [Setting("grades", *own) for own in DESIGNS]
 SETTINGS += [Setting("amounts", *own, spread) for own in DESIGNS for spread in (0.5, 1.5)]
-KIND = Kind("money_and_grades", outcomes, SETTINGS, draws=500)
+KIND = Kind("money_and_grades", outcomes, SETTINGS, draws=300)

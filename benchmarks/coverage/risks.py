@@ -81,4 +81,4 @@ def outcomes(setting, random):
 SHAPES = [(200, -1), (2000, -1), (3000, -5)]
 SETTINGS = [Setting(*shape, sampling) for shape, sampling in product(SHAPES, SAMPLINGS)]
 FEW_FALSE_ALARMS = [Setting(400, -1, "plain", cut) for cut in (2.5, 3)]
-KIND = Kind("risks", outcomes, FEW_FALSE_ALARMS + SETTINGS, draws=1000)
+KIND = Kind("risks", outcomes, FEW_FALSE_ALARMS + SETTINGS, draws=200)

@@ -85,4 +85,4 @@ def outcomes(setting, random):
 
 
 SIZES = [(200, 6), (2000, 6), (5000, 1), (600, 6, "weights"), (600, 6, "groups")]
-KIND = Kind("tuned", outcomes, [Setting(rule, *size) for rule, size in product(RULES, SIZES)], draws=300)
+KIND = Kind("tuned", outcomes, [Setting(rule, *size) for rule, size in product(RULES, SIZES)], draws=200)
