@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from .stats import periods
-from .stats.arrays import Array
+from .stats.arrays import Array, gather
 from .stats.design import Design
 from .stats.metric import Task as Task
 from .stats.periods import Every
 from .stats.scales import Scale
+from .stats.sorting import integers_with_rows
 
 Cells = Callable[[list[int]], list[str]]  # the text of a column at some rows
 KeyKind = Literal["id", "group", "row"]
@@ -22,7 +23,7 @@ class Coded(NamedTuple):
     names: list[str]
 
     def take(self, rows: Array) -> "Coded":
-        return Coded(self.codes[rows], self.names)
+        return Coded(gather(self.codes, rows), self.names)
 
 
 class Inspected(NamedTuple):
@@ -69,7 +70,7 @@ class Output:
 
     def take(self, rows: Array) -> "Output":
         arrays = (self.predicted, self.scores, self.confidence)
-        predicted, scores, confidence = (a if a is None else a.take(rows, axis=-1) for a in arrays)
+        predicted, scores, confidence = (a if a is None else gather(a, rows) for a in arrays)
         return Output(predicted, scores, confidence, self.scale)
 
 
@@ -84,7 +85,7 @@ class Sample:
 
     def take(self, rows: Array) -> "Sample":
         fold = self.fold.take(rows) if self.fold else None
-        return Sample(self.truth.take(rows, axis=-1), self.output.take(rows), self.design.take(rows), fold)
+        return Sample(gather(self.truth, rows), self.output.take(rows), self.design.take(rows), fold)
 
 
 @dataclass(frozen=True)
@@ -194,10 +195,15 @@ class Predictions:
     def sample(self, model: ModelRun) -> Sample:
         return Sample(self.truth, model.output, self.design, self.fold)
 
+    def by_group(self) -> "Predictions":
+        """With each group's rows together, where summing them by group is several times as fast."""
+        group = self.design.group
+        return self if group is None else self.take(integers_with_rows(group)[1])
+
     def take(self, rows: Array) -> "Predictions":
         return replace(
             self,
-            truth=self.truth.take(rows, axis=-1),
+            truth=gather(self.truth, rows),
             design=self.design.take(rows),
             models=[model.take(rows) for model in self.models],
             slicings={name: [part.take(rows) for part in parts] for name, parts in self.slicings.items()},

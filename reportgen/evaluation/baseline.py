@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.predictions import Output, Sample
 from reportgen.results import BaselineResults, Metrics, metrics_data, number
 from reportgen.stats import catalogue, grades
-from reportgen.stats.arrays import Array, sums
+from reportgen.stats.arrays import Array, index_type, sums
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.counts import Counts
 from reportgen.stats.design import Design
@@ -163,11 +163,16 @@ def _plain(estimates: Estimates) -> Metrics:
 
 
 def _commonest_set(truth: Array, design: Design) -> Array:
-    packed = np.ascontiguousarray(np.packbits(truth, axis=0).T)
-    width = packed.shape[1]
-    keys = np.pad(packed, ((0, 0), (0, 8 - width))).view(">u8") if width <= 8 else packed.view(f"V{width}")
-    _, first, index = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-    return np.asarray(truth[:, first[sums(index, len(first), design.mass).argmax()]])
+    sets, size = np.zeros(design.size, np.int8), 1  # each row's labels as a number, which sorts as they do
+    for flags in truth:
+        size *= 2
+        sets = sets.astype(index_type(size), copy=False) * 2 + flags
+        if size > 2**61:
+            distinct, sets = np.unique(sets, return_inverse=True)
+            size = len(distinct)
+    if size > design.size:
+        sets, size = np.unique(sets, return_inverse=True)[1], design.size
+    return np.asarray(truth[:, np.argmax(sets == sums(sets, size, design.mass).argmax())])
 
 
 def _as_cells(model: Assessment, at: int) -> Assessment | None:

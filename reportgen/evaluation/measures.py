@@ -172,7 +172,7 @@ class Scores:
         if self.setting.task == "binary" or scores is None or not self.scale.calibrated:
             return []
         of_class = partial(expected.of_column, scores, self.scale, sample.truth, sample.design)
-        return list(in_threads(of_class, range(len(scores))))
+        return list(in_threads(of_class, range(len(scores)), sample.design.size))
 
     @lazy
     def rankings(self) -> ClassRankings | None:

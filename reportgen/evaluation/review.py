@@ -24,7 +24,7 @@ from reportgen.results import (
     PartResults,
     Results,
 )
-from reportgen.stats.arrays import BLOCK, Array, in_threads
+from reportgen.stats.arrays import Array, in_threads
 from reportgen.stats.forecasts import Forecast, forecast
 from reportgen.stats.intervals import Estimate
 from reportgen.vocabulary import Vocabulary
@@ -81,8 +81,11 @@ class ReviewedModel(Assessment):
         """Its figures in each part, which are measured once however many sections ask."""
         if partition not in self._parts:
             labels = tracked(f"Breaking down {self.name}", list(partition.parts))
-            each = in_threads if self.sample.design.size > BLOCK * len(partition.parts) else map
-            measured = each(lambda rows: part_results(self.take(rows)), list(partition.parts.values()))
+            each, size = (
+                list(partition.parts.values()),
+                self.sample.design.size // max(len(partition.parts), 1),
+            )
+            measured = in_threads(lambda rows: part_results(self.take(rows)), each, size)
             self._parts[partition] = dict(zip(labels, measured))
             shorten(self._parts[partition].values())
         return self._parts[partition]
@@ -95,8 +98,9 @@ class ReviewedModel(Assessment):
 class Review:
     def __init__(self, config: Config, given: Predictions, previous: Previous | None = None) -> None:
         self.config, self.given = config, given
-        # As `given`, but counted rows may be shared out among the folds on which a rule is cross-fitted.
-        self.predictions, self._tuning_folds = thresholds.with_tuning_folds(config, given)
+        # As `given`, but in the order of any groups, and counted rows may be shared out among the folds on
+        # which a rule is cross-fitted.
+        self.predictions, self._tuning_folds = thresholds.with_tuning_folds(config, given.by_group())
         self.setting = Setting(
             given.task,
             len(given.classes),

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.config import Rule
 from reportgen.predictions import Coded
 from reportgen.stats import cuts
-from reportgen.stats.arrays import Array, in_threads
+from reportgen.stats.arrays import Array, gather, in_threads, sums
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.tally import Tally
 
@@ -45,21 +45,25 @@ def cross_fit(rows: Scores, rules: list[Rule], fold: Coded) -> list[tuple[Array,
     next fold. None where some fold's others hold only one class."""
     scores, design = rows.sample.output.scores, replace(rows.sample.design, group=None)
     assert scores is not None
-    numbers = np.flatnonzero(np.bincount(fold.codes))
+    numbers = np.flatnonzero(sums(fold.codes, len(fold.names)))
 
     def without(number: int) -> list[Choice] | None:
         others = np.flatnonzero(fold.codes != number)
         sample = replace(rows.sample, design=design, fold=None).take(others)
         return choose(Scores(rows.setting, sample), rules) if len(others) else None
 
-    by_fold = [[choice.cut for choice in choices or ()] for choices in in_threads(without, numbers.tolist())]
+    chosen = in_threads(without, numbers.tolist(), design.size)
+    by_fold = [[choice.cut for choice in choices or ()] for choices in chosen]
     if not all(by_fold):
         return None
-    position = np.searchsorted(numbers, np.arange(len(fold.names))).astype(np.int16)[fold.codes]
+    position = np.searchsorted(numbers, np.arange(len(fold.names)))
     found = []
     for own in zip(*by_fold):
         table = np.hstack(own)  # the folds run along the last axis
-        found.append((scores >= table[..., position], scores >= np.roll(table, -1, axis=-1)[..., position]))
+        unseen, seen = (
+            scores >= gather(np.roll(table, -step, axis=-1)[..., position], fold.codes) for step in (0, 1)
+        )
+        found.append((unseen, seen))
     return found
 
 

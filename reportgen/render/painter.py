@@ -33,6 +33,7 @@ _VECTOR_DPI = 288  # of a heat map within a vector figure
 _UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _STYLE = {key: value for key, value in matplotlib.rcParamsDefault.items() if not key.startswith("backend")}
 _STYLE |= {"text.parse_math": False, "font.family": BUNDLED, "lines.scale_dashes": True}
+_STYLE |= {"text.hinting": "no_hinting"}  # it is slow, and no help at twice the display size
 _STYLE |= {"svg.hashsalt": "reportgen"}  # or its ids would be random
 _drawing = threading.Lock()  # matplotlib's settings are global while they are ours
 

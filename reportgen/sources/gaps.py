@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from reportgen.errors import ReportgenError
-from reportgen.stats.arrays import Array
+from reportgen.stats.arrays import Array, gather
 from reportgen.stats.design import Design
 
 from .tables.column import Column
@@ -91,4 +91,4 @@ def _lacking(gaps: Sequence[Gap], needed: Array, drop: bool) -> Array:
 
 def take(values: Array, rows: Array | None) -> Array:
     """These rows, which run along the last axis; None means all of them."""
-    return values if rows is None else values.take(rows, axis=-1)
+    return values if rows is None else gather(values, rows)

@@ -12,7 +12,7 @@ from reportgen.config import Slice
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import as_number, in_order
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array, index_type, sums
+from reportgen.stats.arrays import Array, gather, index_type, sums
 from reportgen.stats.quantiles import round_quantiles
 
 from .gaps import take
@@ -60,7 +60,7 @@ def read_groups(column: Column) -> Array:
     codes, names = column.keys()
     column.refuse_missing(codes < 0, "group", "Give the row a group of its own.")
     ranks = text_ranks(as_numpy(names)) if names.type == pa.int64() else as_numpy(pc.rank(names)) - 1
-    return np.asarray(ranks.astype(codes.dtype)[codes])
+    return gather(ranks.astype(codes.dtype), codes)
 
 
 def read_categories(column: Column, what: str, most: int) -> Coded:

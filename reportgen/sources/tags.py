@@ -9,7 +9,7 @@ from reportgen.config import Config, Model
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import IMPLIED_PAIRS, implied_pair, likeness, match
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array
+from reportgen.stats.arrays import Array, gather
 
 from .classes import Seen, read_labels, seen_in
 from .gaps import take
@@ -114,7 +114,7 @@ def read_flags(column: Column, ignore: Sequence[str] = ()) -> tuple[Array, Array
 
 def _flags(coded: Coded) -> Array:
     positives = {positive for _, positive in IMPLIED_PAIRS}
-    return np.array([name in positives for name in coded.names] + [-1], np.int8)[coded.codes]
+    return gather(np.array([name in positives for name in coded.names] + [-1], np.int8), coded.codes)
 
 
 def without_ignored(coded: Coded, ignore: Sequence[str]) -> tuple[Coded, Array | None]:

@@ -10,19 +10,28 @@ from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 T = TypeVar("T")
 R = TypeVar("R")
 
-BLOCK = 1 << 15  # elements that are worked on at a time, so that temporaries stay in the cache
+BLOCK = 1 << 16  # elements that are worked on at a time, so that temporaries stay in the cache
+
+# glibc hands freed memory back to the system, only to fault it in again, unless it has seen a larger block
+# freed. That would cost a fifth of the time for blocks of rows and for figures.
+np.empty(31 << 20, np.uint8)
 
 
 @np.errstate(all="ignore")
 def ratio(numerator: Any, denominator: Any) -> Array:
     """Division in which x/0 is NaN, the mark of an undefined value."""
     return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))
+
+
+def clamped(values: Array, low: float, high: float) -> Array:
+    """`np.clip`, which on long arrays is several times as slow."""
+    return np.asarray(np.minimum(np.maximum(values, low), high))
 
 
 def sigmoid(logit: Any) -> Array:
@@ -48,18 +57,25 @@ def sums(index: Array, size: int, values: Array | None = None) -> Array:
     """The sum of `values` (or the number of rows) at each index, without widening the whole index."""
     if values is None and size <= 4 and index.itemsize == 1:  # comparing bytes is five times as fast
         return np.array([np.count_nonzero(index == value) for value in range(size)], float)
-    total = np.zeros(size)
-    for span in spans(len(index), max(8 * BLOCK, 8 * size)):
-        total += np.bincount(index[span], None if values is None else values[span], size)
-    return total
+
+    def of(span: slice) -> Array:
+        return np.bincount(index[span], None if values is None else values[span], size)
+
+    return sum(in_threads(of, spans(len(index), max(4 * BLOCK, 8 * size))), np.zeros(size))
+
+
+def blockwise(work: Callable[[slice], Array], size: int, kind: DTypeLike = float) -> Array:
+    """A long array, made a block at a time on all cores."""
+    found = np.empty(size, kind)
+    list(in_threads(lambda span: np.copyto(found[span], work(span), "unsafe"), spans(size)))
+    return found
 
 
 def gather(table: Array, index: Array) -> Array:
-    """`table[index]`, which numpy does slowly unless the index is widened, here a block at a time."""
-    found = np.empty(len(index), table.dtype)
-    for span in spans(len(index)):
-        table.take(index[span], out=found[span], mode="clip")
-    return found
+    """`table[..., index]`, which numpy does slowly unless the index is widened."""
+    if table.ndim > 1:
+        return table.take(index, axis=-1)
+    return blockwise(lambda span: table.take(index[span], mode="wrap"), len(index), table.dtype)
 
 
 def index_type(size: int) -> np.dtype[Any]:
@@ -77,12 +93,18 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """`map` on all cores, for numpy work. Results keep their order, and nested calls stay serial."""
-    if len(items) < 4 or threading.current_thread().name.startswith(__name__):
+def free_cores() -> int:
+    """Those that `in_threads` would use. Nested calls stay serial."""
+    return 1 if threading.current_thread().name.startswith(__name__) else min(cores(), 8)
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T], size: int = BLOCK) -> Iterator[R]:
+    """`map` on all cores, for numpy work on arrays of about this `size`. On short ones, threads would only
+    wait for each other."""
+    if len(items) < 2 or size < BLOCK // 2 or size * len(items) < 4 * BLOCK or free_cores() == 1:
         yield from map(work, items)
         return
-    pool = ThreadPoolExecutor(min(cores(), 8), thread_name_prefix=__name__)
+    pool = ThreadPoolExecutor(free_cores(), thread_name_prefix=__name__)
     try:
         yield from pool.map(work, items)
     finally:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, logit, ratio, sums
+from .arrays import Array, clamped, logit, ratio, sums
 from .catalogue import METRICS
 from .design import Design
 from .distributions import binomial_p
@@ -18,6 +18,7 @@ from .tally import Block, Tally
 
 BINS = 10
 _BIN_ROWS = 30  # the fewest in a bin that is split off
+_SUREST = -float(logit(EPSILON))  # log-odds
 _NEAR_END = 50  # distinct scores, from which the rounding step is read
 BIASED = "it is biased upwards by chance alone, so an interval would mislead"
 _CONFIDENT_MISTAKE = 0.05  # what the truth is given in the mistake that a loss's interval allows for
@@ -98,9 +99,9 @@ def log_odds_of(tally: Tally, scale: Scale) -> Callable[[Array], Array]:
     An exact 0 or 1 stands for whatever rounds to it, so it counts as a quarter of the step from its end.
     """
     if scale is Scale.LOGIT:
-        return lambda scores: np.clip(scores.astype(float), logit(EPSILON), -logit(EPSILON))
+        return lambda scores: clamped(scores.astype(float), -_SUREST, _SUREST)
     near_zero, near_one = rounding_steps(tally, scale) / 4
-    return lambda scores: logit(np.clip(scale.probability(scores), near_zero, 1 - near_one))
+    return lambda scores: logit(clamped(scale.probability(scores), near_zero, 1 - near_one))
 
 
 class Certainties(NamedTuple):

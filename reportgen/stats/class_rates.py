@@ -33,7 +33,7 @@ def class_rates(scores: Array, scale: Scale, truth: Array, design: Design) -> Cl
         rows = mass.sum(axis=0) if design.weight is None else sums(cell, RANGES, design.count)
         return rates, rows, rounding_slack(stated)
 
-    rates, rows, slacks = zip(*in_threads(of_class, range(len(scores))))
+    rates, rows, slacks = zip(*in_threads(of_class, range(len(scores)), design.size))
     # A class with few distinct probabilities overstates the step, which all classes share.
     slack = min(filter(None, slacks), default=0.0)
     return ClassRates(joined(list(rates)), np.concatenate(rows), slack)

@@ -1,11 +1,11 @@
 """Decisions counted against the truth, with the variances that their metrics' intervals need."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 
 import numpy as np
 
-from .arrays import BLOCK, Array, gather, index_type, inner, ratio, spans, sums
+from .arrays import BLOCK, Array, blockwise, gather, index_type, inner, lazy, ratio, spans, sums
 from .bias import allowing_for_small_classes
 from .design import Clustering, Design
 from .distributions import quantile
@@ -43,23 +43,26 @@ class Outcomes(ABC):
     def overall_padding(self) -> Array:
         """The mass that the half rows add to `counts` for overall formulas."""
 
-    @cached_property
+    @lazy
     def row_mass(self) -> Array:
         """The mass of a typical row in each cell (4, K): that of the rows with the same true class."""
         mass, square = (a.reshape(2, 2, -1).sum(axis=1) for a in (self.counts, self.squares))
         return np.repeat(np.where(mass > 0, ratio(square, mass), square.sum(0) / mass.sum(0)), 2, axis=0)
 
-    @cached_property
+    @lazy
     def group_moments(self) -> Array:
         """Sums over groups of the products of two cells' mass, for each class (K, 4, 4)."""
         return np.array([self._group_moments_of(label) for label in range(self.counts.shape[1])])
 
     def _group_moments_of(self, label: int) -> Array:
-        design = self.design
-        assert design.group is not None
-        index = self.cells_of(label).astype(np.intp) * design.groups + design.group
-        table = sums(index, 4 * design.groups, design.mass).reshape(4, -1)
-        return inner(table[:, None], table)
+        cells, mass = self.cells_of(label), self.design.mass
+
+        def products(rows: slice, group: Array, groups: int) -> Array:
+            index = cells[rows].astype(np.intp) * groups + group
+            table = sums(index, 4 * groups, None if mass is None else mass[rows]).reshape(4, -1)
+            return inner(table[:, None], table)
+
+        return self.design.sum_over_groups(products)
 
     def clusterings(self, slopes: Array) -> Clustering:
         """What grouping does to overall formulas with these derivatives (M, 4, K)."""
@@ -87,7 +90,7 @@ class Outcomes(ABC):
             critical = group_critical(clustering.groups, self.design.level)
 
         def influence(metric: int, column: int) -> Array:
-            return np.asarray(table.slopes[metric, :, column][self.cells_of(int(labels[column]))])
+            return gather(table.slopes[metric, :, column], self.cells_of(int(labels[column])))
 
         one_row_variance = table.one_row_variances(row_mass)
         return table.estimates(
@@ -201,7 +204,7 @@ class Confusion(Outcomes):
         squares = slopes[:, TP] ** 2 + (slopes[:, FN] + taken_for) ** 2
         return inner(squares, self.overall_padding()[TP] * self.row_mass[TP])
 
-    @cached_property
+    @lazy
     def group_moments(self) -> Array:
         """As for any outcomes, but sparse: a row touches at most two classes, however many there are."""
         if self._is_two_by_two:
@@ -242,12 +245,13 @@ class LabelSets(Outcomes):
         return np.asarray(self._cells[label])
 
     def influence(self, slopes: Array) -> Array:
-        found = np.zeros(self.design.size)
-        for labels, packed in self._packed:
-            found += gather(reduce(np.add.outer, slopes.T[labels]).ravel(), packed)
-        return found
+        parts = [(reduce(np.add.outer, slopes.T[labels]).ravel(), packed) for labels, packed in self._packed]
+        return blockwise(
+            lambda span: reduce(np.add, (table.take(packed[span]) for table, packed in parts)),
+            self.design.size,
+        )
 
-    @cached_property
+    @lazy
     def _packed(self) -> list[tuple[slice, Array]]:
         """The cells of six labels at a time as one number in base 4, so that one look-up serves them all."""
         return [

@@ -5,16 +5,16 @@ metric's error is the sum of mass times influence, so its variance is a sum of s
 they are independent, over groups if they are not.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import pairwise
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import sorting
-from .arrays import Array, inner, ratio, sums
+from .arrays import BLOCK, Array, gather, in_threads, index_type, inner, lazy, ratio, spans, sums
 
 # A variance that rests on a few rows is too small just when the estimate is far off. This many more of those
 # rows make up for it, much as Student's t does, and vanish in a large sample.
@@ -46,7 +46,9 @@ class Design:
     )  # what each row is worth, by the costs' columns
 
     def take(self, rows: Array) -> "Design":
-        count, weight, group = (a if a is None else a[rows] for a in (self.count, self.weight, self.group))
+        count, weight, group = (
+            a if a is None else gather(a, rows) for a in (self.count, self.weight, self.group)
+        )
         if group is not None:
             group = _renumbered(group, self.groups)
         return Design(
@@ -58,31 +60,31 @@ class Design:
         """Whether rows are independent and equally weighted, as exact tests assume."""
         return self.weight is None and self.group is None
 
-    @cached_property
+    @lazy
     def mass(self) -> Array | None:
         """What each row adds to a total; None if every row adds one."""
         if self.weight is None or self.count is None:
             return self.count if self.weight is None else self.weight
         return np.asarray(self.count * self.weight)
 
-    @cached_property
+    @lazy
     def square(self) -> Array | None:
         """What each row adds to a total's variance."""
         return self.count if self.weight is None else np.asarray(self.mass * self.weight)
 
-    @cached_property
+    @lazy
     def rows(self) -> int:
         return self.size if self.count is None else int(self.count.sum())
 
-    @cached_property
+    @lazy
     def total(self) -> float:
         return self.size if self.mass is None else float(self.mass.sum())
 
-    @cached_property
+    @lazy
     def groups(self) -> int:
         return 0 if self.group is None else int(self.group.max(initial=-1)) + 1
 
-    @cached_property
+    @lazy
     def effective_rows(self) -> float:
         """Kish's effective number of rows, whatever their groups."""
         return (
@@ -91,7 +93,7 @@ class Design:
             else self.total**2 / float(self.square.sum())
         )
 
-    @cached_property
+    @lazy
     def effective_size(self) -> float:
         """Kish's effective number of independent units: rows, or groups if there are any."""
         if self.group is None:
@@ -130,18 +132,42 @@ class Design:
 
     def group_squares(self, columns: list[Array | None], index: Array, size: int) -> list[Array]:
         """For each column (None is all ones) and index, the sum over groups of their squared sum."""
-        assert self.group is not None
-        if self.groups * size <= 3 * self.size:
-            part = index.astype(np.intp) * self.groups + self.group
-            tables = (np.bincount(part, c, size * self.groups).reshape(size, -1) for c in columns)
-            return [inner(table, table).astype(float) for table in tables]
-        # Most pairs of a group and an index are empty, so only those that occur are numbered.
-        pairs, order = sorting.integers_with_rows(index.astype(np.int64) * self.groups + self.group)
-        first = np.append(True, pairs[1:] != pairs[:-1])
-        part = np.cumsum(first) - 1
-        index_of_part = pairs[first] // self.groups
-        tables = (np.bincount(part, c if c is None else c.take(order)) for c in columns)
-        return [np.bincount(index_of_part, table**2, size) for table in tables]
+
+        def squares(rows: slice, group: Array, groups: int) -> list[Array]:
+            own = [column if column is None else column[rows] for column in columns]
+            pair = index[rows].astype(np.intp) * groups + group
+            if groups * size <= 8 * len(group):
+                tables = (np.bincount(pair, c, size * groups).reshape(size, -1) for c in own)
+                return [inner(table, table).astype(float) for table in tables]
+            # Most pairs of a group and an index are empty, so only those that occur are numbered.
+            pairs, order = sorting.integers_with_rows(pair)
+            first = np.append(True, pairs[1:] != pairs[:-1])
+            part, index_of_part = np.cumsum(first) - 1, index[rows].take(order.compress(first))
+            tables = (np.bincount(part, c if c is None else c.take(order)) for c in own)
+            return [np.bincount(index_of_part, table**2, size) for table in tables]
+
+        return list(self.sum_over_groups(squares))
+
+    def sum_over_groups(self, work: Callable[[slice, Array, int], Any]) -> Array:
+        """Adds up `work(rows, their groups numbered from 0, how many)` over runs of whole groups."""
+
+        def on(rows: slice) -> Any:
+            assert self.group is not None
+            own = self.group[rows]
+            group = np.subtract(own, first := own.min(), dtype=np.intp)
+            return work(rows, group, int(own.max() - first) + 1)
+
+        return np.asarray(np.sum(list(in_threads(on, self._whole_groups)), axis=0))
+
+    @lazy
+    def _whole_groups(self) -> list[slice]:
+        """Rows in the order of their groups part into runs that stay in the cache. Others are one run."""
+        group = self.group
+        assert group is not None
+        if (group[1:] < group[:-1]).any():
+            return [slice(None)]
+        starts = sorted(set(np.searchsorted(group, group[::BLOCK]).tolist()))
+        return [slice(*ends) for ends in pairwise([*starts, self.size])]
 
     def row_variance(self, influence: Array) -> float:
         """The variance if the rows were independent."""
@@ -149,19 +175,28 @@ class Design:
 
     def extra_variance(self, influence: Array) -> float:
         """What `EXTRA_ROWS` more rows would add, of the kind that the variance mostly comes from."""
-        squares = np.square(influence if self.weight is None else influence * self.weight)
-        counted = squares if self.count is None else squares * self.count
-        return EXTRA_ROWS * float(inner(counted, squares)) / max(float(counted.sum()), 1e-300)
+
+        def moments(rows: slice) -> list[Array]:
+            squares = np.square(
+                influence[rows] if self.weight is None else influence[rows] * self.weight[rows]
+            )
+            counted = squares if self.count is None else squares * self.count[rows]
+            return [counted.sum(), inner(counted, squares)]
+
+        second, fourth = np.sum(list(in_threads(moments, spans(self.size))), axis=0)
+        return EXTRA_ROWS * float(fourth) / max(float(second), 1e-300)
 
     def clustering(self, influence: Array) -> Clustering:
-        assert self.group is not None
-        terms = self.weighted(influence)
-        # Each group's gains lie beside its losses, so that one scattered pass gives both of its sums.
-        index = np.left_shift(self.group, 1, dtype=np.intp)
-        index += terms < 0
-        gains, losses = np.bincount(index, terms, 2 * self.groups).reshape(-1, 2).T
-        signed, absolute = gains + losses, gains - losses
-        return Clustering.of(inner(signed, signed), absolute.sum(), inner(absolute, absolute))
+        def moments(rows: slice, group: Array, groups: int) -> list[Array]:
+            terms = influence[rows] if self.mass is None else influence[rows] * self.mass[rows]
+            # Each group's gains lie beside its losses, so that one pass gives both of its sums.
+            group <<= 1
+            group += terms < 0
+            gains, losses = np.bincount(group, terms, 2 * groups).reshape(-1, 2).T
+            signed, absolute = gains + losses, gains - losses
+            return [inner(signed, signed), absolute.sum(), inner(absolute, absolute)]
+
+        return Clustering.of(*self.sum_over_groups(moments))
 
 
 def _renumbered(group: Array, groups: int) -> Array:
@@ -170,4 +205,4 @@ def _renumbered(group: Array, groups: int) -> Array:
         return np.unique(group, return_inverse=True)[1]
     occurs = np.zeros(groups, bool)
     occurs[group] = True
-    return np.asarray((np.cumsum(occurs) - 1)[group])
+    return group if occurs.all() else gather(np.cumsum(occurs, dtype=index_type(groups)) - 1, group)

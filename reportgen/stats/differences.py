@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, gather
 from .design import Design
 from .distributions import fisher_p, mcnemar_p, quantile, two_sided_p
 from .intervals import NO_SPREAD, ONE_GROUP, Estimate, Linear, Uncertainty, method_name
@@ -70,7 +70,7 @@ def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
     total = lost + tied + won
     value = float((won - lost) / total)
     influences = (np.array([-1, 0, 1]) - value) / total
-    linear = Linear(value, float(influences**2 @ squares), lambda: influences[lead + 1])
+    linear = Linear(value, float(influences**2 @ squares), lambda: gather(influences, lead + np.int8(1)))
     one_row_variance = (
         2 * float(squares.sum() / total**2) ** 2
     )  # one more row on each side, after Bonett and Price

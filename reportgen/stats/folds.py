@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, gather
 from .design import Design
+from .sorting import order_by
 
 FOLDS = 5
 _PERIOD = 1 << 20  # a longer class repeats the pattern in which it is dealt
@@ -26,10 +27,9 @@ def deal(
     shares = np.zeros((design.size if design.count is not None else 0, FOLDS))
     for label in (0, 1):
         rows = np.flatnonzero(truth == label)
-        ordered = [key[rows] for key in keys]
-        rows = rows[np.argsort(ordered[0]) if len(keys) == 1 else np.lexsort(ordered[::-1])]
+        rows = gather(rows, order_by([gather(key, rows) for key in keys]))
         size = len(rows) if design.count is None else int(design.count[rows].sum())
-        pattern = random.permutation(min(size, _PERIOD)) % FOLDS
+        pattern = (random.permutation(min(size, _PERIOD)) % FOLDS).astype(np.int8)
         if design.count is None:
             fold[rows] = np.resize(pattern, size)
         elif size:

@@ -96,7 +96,9 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
     by_size = averages.get("roc_auc_ovr_weighted")
     found, rows = ClassRankings({}, []), np.zeros(classes)
     for batch in spans(classes, 16):
-        for k, (estimates, parts, rows[k]) in enumerate(in_threads(rank, range(classes)[batch]), batch.start):
+        for k, (estimates, parts, rows[k]) in enumerate(
+            in_threads(rank, range(classes)[batch], design.size), batch.start
+        ):
             for name, average in averages.items():
                 if sources[name] in parts:
                     average.add(k, parts[sources[name]], support[k] if average is by_size else 1.0)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, gather, index_type, logit, ratio, sigmoid, sums
+from .arrays import Array, blockwise, gather, index_type, logit, ratio, sigmoid, sums
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, group_critical, method_name, wilson
 from .tally import Tally
@@ -63,7 +63,8 @@ class Rates(NamedTuple):
     def in_groups(self, design: Design, cell: Array, outcome: Array) -> "Rates":
         """The same rates, no surer than the spread between groups allows. The arrays have an item a row."""
         cells = len(self.size)
-        mass, errors = sums(cell, cells, design.mass), design.weighted(outcome - gather(self.observed, cell))
+        missed = blockwise(lambda span: outcome[span] - self.observed.take(cell[span]), len(cell))
+        mass, errors = sums(cell, cells, design.mass), design.weighted(missed)
         mass_squares, squares = design.group_squares([design.mass, errors], cell, cells)
         groups = np.nan_to_num(ratio(mass**2, mass_squares))
         squares *= groups / np.maximum(groups - 1, 1)
@@ -137,7 +138,7 @@ def rounding_slack(probabilities: Array) -> float:
     if not (probabilities.min() == 0 or probabilities.max() == 1):
         return 0.0
     steps = [
-        distances.min(where=distances > 0, initial=COARSEST_STEP)
+        (distances + (distances == 0)).min(initial=COARSEST_STEP)
         for distances in (probabilities, 1 - probabilities)
         if distances.min() == 0
     ]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, logit, sigmoid
+from .arrays import Array, clamped, logit, sigmoid
 
 EPSILON = float(np.finfo(float).eps)  # probabilities are clipped this far from 0 and 1 before a logarithm
 
@@ -40,7 +40,7 @@ class Scale(StrEnum):
             return np.asarray(self.as_given(scores))
         if self is Scale.LOGIT:
             return sigmoid(scores)
-        return np.asarray(np.clip(scores / 100 if self is Scale.PERCENT else scores, 0, 1))
+        return clamped(scores / 100 if self is Scale.PERCENT else scores, 0, 1)
 
     def cut(self, threshold: float, dtype: np.dtype[Any]) -> Any:
         """The score that equals a threshold, at the scores' own precision."""
@@ -69,7 +69,7 @@ class Scale(StrEnum):
 
 
 def clipped(probability: Array) -> Array:
-    return np.asarray(np.clip(probability, EPSILON, 1 - EPSILON))
+    return clamped(probability, EPSILON, 1 - EPSILON)
 
 
 def softmax_logits(logits: Array) -> Array:

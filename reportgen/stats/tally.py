@@ -5,13 +5,12 @@ which keeps memory flat and uses every core.
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from . import sorting
-from .arrays import Array, gather, in_threads, index_type, inner, ratio, spans
+from .arrays import Array, blockwise, gather, in_threads, index_type, inner, lazy, ratio, spans
 from .counts import Counts
 from .design import Design
 from .intervals import Linear
@@ -46,38 +45,42 @@ class Tally:
             ordered, positive = sorting.with_labels(scores, truth)
         else:
             ordered, self._order = sorting.with_rows(scores)
-            positive = truth.take(self._order)
+            positive = gather(truth, self._order)
         # Which of the sorted rows begin a score of the tally. The end counts as one too.
         self._first = _first_beside_positives(ordered, positive) if for_ranking else _first_of_ties(ordered)
         self._positive, starts = positive, _starts(self._first)
-        self.scores = ordered if isinstance(starts, slice) else ordered[starts[:-1]]
+        self.scores = ordered if isinstance(starts, slice) else gather(ordered, starts[:-1])
         del ordered
         self.squares: Array | None = None
         if design.mass is None:
             self.above = _rows_above(positive, starts)
         else:
             assert self._order is not None
-            mass = design.mass.take(self._order)
+            mass = gather(design.mass, self._order)
             self.above = _from_the_top(_by_class(mass, positive, starts))
             if design.weight is not None:
-                weight = mass if design.count is None else design.weight.take(self._order)
+                weight = mass if design.count is None else gather(design.weight, self._order)
                 self.squares = _by_class(mass * weight, positive, starts)
         self.totals = self.above[:, 0].astype(float)
 
     def __len__(self) -> int:
         return len(self.scores)
 
-    @cached_property
+    @lazy
     def cells(self) -> Array:
         """Each row's place in a flattened array of two rows."""
         order = sorting.with_rows(self.row_scores)[1] if self._order is None else self._order
         cells = np.empty(len(order), index_type(2 * len(self)))
-        cells[order] = np.cumsum(self._first[:-1], dtype=cells.dtype)
-        cells += self.truth * cells.dtype.type(len(self)) - 1
+        places = np.cumsum(self._first[:-1], dtype=cells.dtype)
+
+        def scatter(span: slice) -> None:
+            cells[order[span]] = places[span] + (self._positive[span] * cells.dtype.type(len(self)) - 1)
+
+        list(in_threads(scatter, spans(len(order))))
         self._order = None
         return cells
 
-    @cached_property
+    @lazy
     def rows_above(self) -> Array:
         """Like `above`, whatever the rows' weights."""
         if self.design.weight is None:
@@ -90,14 +93,14 @@ class Tally:
     def both_classes(self) -> bool:
         return bool(self.totals.all())
 
-    @cached_property
+    @lazy
     def effective_sizes(self) -> Array:
         """The effective number of negative and of positive units."""
         if self.design.group is not None:
             return self.design.effective_sizes(self.truth.view(np.int8), 2)
         return self.effective_rows
 
-    @cached_property
+    @lazy
     def effective_rows(self) -> Array:
         if self.squares is None:
             return self.totals
@@ -145,13 +148,7 @@ class Tally:
 
     def of_rows(self, term: RowTerm) -> Array:
         """Each row's term where it follows from that row alone, which needs no ranks."""
-        found = np.empty(self.design.size)
-
-        def fill(span: slice) -> None:
-            found[span] = term(self.row_scores[span], self.truth[span])
-
-        list(in_threads(fill, spans(len(found))))
-        return found
+        return blockwise(lambda span: term(self.row_scores[span], self.truth[span]), self.design.size)
 
     def linear(self, term: RowTerm, value: float, scale: float) -> Linear:
         """A statistic whose influence is a row's term times `scale`."""
@@ -208,9 +205,9 @@ def _first_beside_positives(ordered: Array, positive: Array) -> Array:
     if first.all():
         np.logical_or(positive[1:], positive[:-1], out=first[1:-1])
         return first
-    first[1:-1], of_positives = False, ordered[positive]
-    first[np.searchsorted(ordered, of_positives, "left")] = True
-    first[np.searchsorted(ordered, of_positives, "right")] = True
+    starts = np.flatnonzero(first)
+    held = np.diff(_rows_above(positive, starts)[1]) < 0
+    first[starts[1:-1]] = held[1:] | held[:-1]
     return first
 
 
@@ -221,12 +218,16 @@ def _starts(first: Array) -> Array | slice:
 
 def _rows_above(positive: Array, starts: Array | slice) -> Array:
     """The negative and the positive rows from each start upwards."""
-    kind = np.int32 if len(positive) < 2**31 else np.int64
-    above = np.zeros((2, len(positive) + 1), kind)
-    above[1, :-1] = positive
-    np.cumsum(above[1, ::-1], dtype=kind, out=above[1, ::-1])
-    np.subtract(np.arange(len(positive), -1, -1, dtype=kind), above[1], out=above[0])
-    return above if isinstance(starts, slice) else above.take(starts, axis=1)
+    rows = len(positive)
+    kind = np.int32 if rows < 2**31 else np.int64
+    below = np.zeros(rows + 1, kind)
+    np.cumsum(positive, dtype=kind, out=below[1:])
+    at = np.arange(rows + 1, dtype=kind) if isinstance(starts, slice) else starts
+    above = np.empty((2, len(at)), kind)
+    np.subtract(below[-1], below[starts], out=above[1])
+    np.subtract(rows, at, out=above[0], casting="unsafe")
+    above[0] -= above[1]
+    return above
 
 
 def _by_class(values: Array, positive: Array, starts: Array | slice) -> Array:

@@ -77,4 +77,4 @@ def _label_curves(review: Review, model: ReviewedModel) -> dict[str, SmoothCurve
         tally = class_tally(scores, sample.truth, model.classes.index(label), sample.design)
         return _curve(Strata(tally, model.scores.scale, review.config.min_slice_rows))
 
-    return dict(zip(shown, in_threads(curve, shown)))
+    return dict(zip(shown, in_threads(curve, shown, sample.design.size)))

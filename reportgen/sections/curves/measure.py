@@ -48,7 +48,7 @@ def _class_curves(model: ReviewedModel, scores: Array) -> dict[str, Curve]:
     ranked = [int(k) for k in np.argsort(aucs, kind="stable") if not np.isnan(aucs[k])]
     shown = sorted(ranked) if len(aucs) <= _ALL_CURVES else ranked[:_CURVES]
     truth, design = model.sample.truth, model.sample.design
-    drawn = in_threads(lambda k: _curve(class_tally(scores, truth, k, design), 60), shown)
+    drawn = in_threads(lambda k: _curve(class_tally(scores, truth, k, design), 60), shown, design.size)
     return {model.classes[k]: curve for k, curve in zip(shown, drawn)}
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow as pa
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import canonical, likeness, missing_marks
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.arrays import Array, gather, in_threads, index_type
 from reportgen.wording import plural
 
 from . import integers
@@ -110,8 +111,8 @@ class Column:
         The keys are text or, if all are plain whole numbers, those numbers in rising order.
         """
         numbers = []
-        for chunk in (chunk for part in self.parts for chunk in part.chunks):
-            if (whole := integers.exactly(chunk)) is None:
+        for whole in in_threads(integers.exactly, [chunk for part in self.parts for chunk in part.chunks]):
+            if whole is None:
                 return self._spelt(_canonical_keys)
             numbers.append(whole)
         codes, distinct = integers.numbered(np.concatenate(numbers))
@@ -145,9 +146,7 @@ class Column:
         for part in self.parts:
             span = slice(start, start + len(part))
             if is_numeric(part):
-                for chunk in part.chunks:
-                    values[start : start + len(chunk)] = as_numpy(chunk, np.nan)
-                    start += len(chunk)
+                _fill(values[span], part.chunks, lambda chunk: as_numpy(chunk, np.nan))
             else:
                 wrong = np.zeros(len(self), bool) if wrong is None else wrong
                 values[span], wrong[span] = self._parse(part, start, percent)
@@ -209,7 +208,7 @@ def renamed(coded: Coded, meanings: list[str], names: list[str]) -> Coded:
     position = {name: index for index, name in enumerate(names)}
     lookup = np.array([position.get(name, -1) for name in meanings] + [-1], index_type(len(names)))
     same = lookup.dtype == coded.codes.dtype and lookup[:-1].tolist() == list(range(len(meanings)))
-    return Coded(coded.codes if same else lookup.take(coded.codes, mode="wrap"), names)
+    return Coded(coded.codes if same else gather(lookup, coded.codes), names)
 
 
 def _texts(dictionary: pa.Array) -> list[str]:
@@ -237,10 +236,29 @@ def _recode(
     codes, start = np.empty(rows, index_type(size)), 0
     for (_, chunks), lookup in zip(encoded, lookups):
         table = np.append(lookup, -1).astype(codes.dtype)
-        for chunk in chunks:
-            table.take(as_numpy(chunk, -1), out=codes[start : start + len(chunk)], mode="wrap")
-            start += len(chunk)
+        stop = start + sum(map(len, chunks))
+        _fill(
+            codes[start:stop],
+            chunks,
+            partial(_looked_up, None if (table[:-1] == np.arange(len(lookup))).all() else table),
+        )
+        start = stop
     return codes
+
+
+def _looked_up(table: Array | None, indices: pa.Array) -> Array:
+    positions = as_numpy(indices, -1)
+    return positions if table is None else gather(table, positions)
+
+
+def _fill(target: Array, chunks: list[pa.Array], convert: Callable[[pa.Array], Array]) -> None:
+    """Each chunk, converted, into its place."""
+    places = np.split(target, np.cumsum(list(map(len, chunks)))[:-1])
+    list(
+        in_threads(
+            lambda n: np.copyto(places[n], convert(chunks[n]), "unsafe"), range(len(chunks)), len(target) // 8
+        )
+    )
 
 
 def _as_text(value: Any) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.arrays import Array, gather, index_type
 
 from .arrow import as_flags, as_numpy
 
@@ -56,7 +56,7 @@ def numbered(values: Array) -> tuple[Array, Array]:
         distinct = np.flatnonzero(present) + low
         if len(distinct) == span:
             return offsets.astype(index_type(span)), distinct
-        return (np.cumsum(present, dtype=index_type(len(distinct))) - 1)[offsets], distinct
+        return gather(np.cumsum(present, dtype=index_type(len(distinct))) - 1, offsets), distinct
     order = np.argsort(values)
     ordered = values[order]
     first = np.concatenate([[True], ordered[1:] != ordered[:-1]])

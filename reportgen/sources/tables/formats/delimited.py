@@ -15,6 +15,7 @@ from pyarrow import csv as arrow_csv
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import as_number, tidy
+from reportgen.sources.tables.arrow import from_numpy, from_texts
 from reportgen.wording import plural
 
 from . import layout, quoting
@@ -92,7 +93,10 @@ class Delimited(Source):
         table = self._table(positions, numeric)
         if self._may_hide_rows(len(table)):
             self._count_rows()
-        return list(map(_as_floats, table.columns))
+        return [
+            _as_floats(own) if p in numeric else _by_character(own)
+            for p, own in zip(positions, table.columns)
+        ]
 
     def locate(self, row: int) -> str:
         return f"line {next(islice(self._rows(), row, None))[0]}"
@@ -133,9 +137,10 @@ class Delimited(Source):
             )
 
     def _text_type(self, position: int) -> pa.DataType:
-        """Labels are best stored once each. For ids, that would only cost time."""
+        """Labels are best stored once each. For ids and single characters, that would only cost time."""
         cells = [record[position] for record in self._sample if position < len(record)]
-        return pa.string() if len(set(cells)) > _MOSTLY_DISTINCT else pa.dictionary(pa.int32(), pa.string())
+        plain = len(set(cells)) > _MOSTLY_DISTINCT or all(len(cell.encode()) == 1 for cell in cells)
+        return pa.string() if plain else pa.dictionary(pa.int32(), pa.string())
 
     @cached_property
     def _has_quotes(self) -> bool:
@@ -240,6 +245,25 @@ def _full_header(dialect: _Dialect, body: list[str]) -> list[str]:
 
 def _as_floats(values: Values) -> Values:
     return values.cast(pa.float64(), safe=False) if values.type == pa.int64() else values
+
+
+def _by_character(values: Values) -> Values:
+    """Labels of one character each, such as 0 and 1, encoded by their bytes, which need no hashing."""
+    if values.type != pa.string() or not len(values):
+        return values
+    characters = []
+    for chunk in filter(len, values.chunks):
+        _, offsets, data = chunk.buffers()
+        ends = np.frombuffer(offsets, np.int32, len(chunk) + 1)
+        if ends[-1] != len(chunk) or (ends[1:] == ends[:-1]).any():
+            return values
+        characters.append(np.frombuffer(data, np.uint8, len(chunk)))
+    text = (joined := np.concatenate(characters)).tobytes()
+    used = bytes(sorted(filter(text.__contains__, range(joined.min(), joined.max() + 1)), key=text.index))
+    codes = np.frombuffer(text.translate(bytes.maketrans(used, bytes(range(len(used))))), np.int8)
+    return pa.chunked_array(
+        [pa.DictionaryArray.from_arrays(from_numpy(codes), from_texts(used.decode()), safe=False)]
+    )
 
 
 def _number_or_empty(cell: str) -> bool:
