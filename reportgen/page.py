@@ -1,6 +1,7 @@
 """The report's page: the sections that apply, in the shell."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from importlib import import_module
 
 from .packing import pack
@@ -31,9 +32,13 @@ class Page:
         self.sections = {section: shown for section in kept if (shown := section.show(self.view))}
         self.charts = [chart for shown in self.sections.values() for chart in shown.all_charts()]
 
-    def compile(self) -> None:
-        """Get ahead with the templates while other processes paint."""
-        list(_templates(self.sections))
+    def get_ahead(self) -> object:
+        """What can be done while other processes paint."""
+        return list(_templates(self.sections)), self._packed
+
+    @cached_property
+    def _packed(self) -> dict[str, str]:
+        return {"packed": pack(self.view.results), "recipe": pack(recipe(self.view.results))}
 
     def html(self, paint: Painter = paint_all) -> str:
         images = paint([(chart, None) for chart in self.charts])
@@ -45,8 +50,7 @@ class Page:
                 sections=self.sections,
                 anchors={section.anchor for section in self.sections},
                 images={chart.name: image for chart, image in zip(self.charts, images)},
-                packed=pack(self.view.results),
-                recipe=pack(recipe(self.view.results)),
+                **self._packed,
             )
         )
 

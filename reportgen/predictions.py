@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from .stats import periods
-from .stats.arrays import Array, gather
+from .stats.arrays import Array
+from .stats.blocks import gather
 from .stats.design import Design
 from .stats.metric import Task as Task
 from .stats.periods import Every

@@ -14,7 +14,8 @@ from reportgen.evaluation.measures import Decisions, Scores, Setting
 from reportgen.evaluation.thresholds import Point
 from reportgen.predictions import Output, Sample
 from reportgen.sections.slices.shortfalls import tested_shares, weaknesses
-from reportgen.stats.arrays import logit, members, sigmoid
+from reportgen.stats.arrays import logit, sigmoid
+from reportgen.stats.blocks import members
 from reportgen.stats.calibration import binary_losses
 from reportgen.stats.catalogue import METRICS, formulas, in_table, named
 from reportgen.stats.design import Design

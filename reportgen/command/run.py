@@ -151,7 +151,7 @@ def _contents(evaluation: Evaluation, paths: Paths, figure_format: str) -> dict[
 
     page = Page(evaluation)
     contents: dict[Path, Content] = {
-        paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=page.compile))
+        paths["page"]: page.html(partial(paint_on_all_cores, meanwhile=page.get_ahead))
     }
     writers: dict[str, Callable[..., Content]] = {
         "json": lambda e: json_parts(e.results),

@@ -8,7 +8,8 @@ import numpy as np
 from reportgen.predictions import Output, Sample
 from reportgen.results import BaselineResults, Metrics, metrics_data, number
 from reportgen.stats import catalogue, grades
-from reportgen.stats.arrays import Array, index_type, sums
+from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.blocks import sums
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.counts import Counts
 from reportgen.stats.design import Design
@@ -105,13 +106,13 @@ class Baseline:
     def _as_model(self, like: Scores, answer: Array, threshold: float | None) -> Assessment:
         sample, rows, task = like.sample, like.sample.design.size, self.setting.task
         predicted = (
-            np.tile(answer[:, None], rows)
+            np.broadcast_to(answer[:, None], (len(answer), rows))
             if task == "multilabel"
-            else np.full(rows, answer.argmax(), np.int16)
+            else np.full(rows, answer.argmax(), index_type(len(answer)))
         )
         scores = np.broadcast_to(self.shares[:, None], (len(self.shares), rows))
-        confidence = scores[answer.argmax()].copy() if task == "multiclass" else None
-        output = Output(predicted, scores[1].copy() if task == "binary" else scores, confidence)
+        confidence = scores[answer.argmax()] if task == "multiclass" else None
+        output = Output(predicted, scores[1] if task == "binary" else scores, confidence)
         return Assessment(
             "baseline", Scores(like.setting, replace(sample, output=output)), [Point(threshold)]
         )
@@ -163,7 +164,8 @@ def _plain(estimates: Estimates) -> Metrics:
 
 
 def _commonest_set(truth: Array, design: Design) -> Array:
-    sets, size = np.zeros(design.size, np.int8), 1  # each row's labels as a number, which sorts as they do
+    sets: Array = np.zeros(design.size, np.int8)  # each row's labels as a number, which sorts as they do
+    size = 1
     for flags in truth:
         size *= 2
         sets = sets.astype(index_type(size), copy=False) * 2 + flags

@@ -10,7 +10,8 @@ from reportgen.predictions import Sample, Task
 from reportgen.results import Matrix
 from reportgen.sparse import DENSE_CLASSES, SparseMatrix
 from reportgen.stats import calibration, catalogue, cuts, expected, many_classes
-from reportgen.stats.arrays import Array, in_threads, lazy
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import in_threads, lazy
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.confusion import Confusion, LabelSets, Outcomes

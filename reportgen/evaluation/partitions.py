@@ -11,7 +11,8 @@ from reportgen.config import Config, slicing_name
 from reportgen.errors import ReportgenError
 from reportgen.predictions import Coded, Predictions
 from reportgen.results import PartResults, estimate_data
-from reportgen.stats.arrays import Array, index_type, members, sums
+from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.blocks import members, sums
 from reportgen.stats.design import Design
 from reportgen.stats.many_classes import proportion
 

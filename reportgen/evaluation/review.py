@@ -24,7 +24,8 @@ from reportgen.results import (
     PartResults,
     Results,
 )
-from reportgen.stats.arrays import Array, in_threads
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import in_threads
 from reportgen.stats.forecasts import Forecast, forecast
 from reportgen.stats.intervals import Estimate
 from reportgen.vocabulary import Vocabulary

@@ -8,7 +8,8 @@ import numpy as np
 from reportgen.config import Rule
 from reportgen.predictions import Coded
 from reportgen.stats import cuts
-from reportgen.stats.arrays import Array, gather, in_threads, sums
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import gather, in_threads, sums
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.tally import Tally
 

@@ -6,7 +6,7 @@ positions for the explorer, and building an Axes with its ticks would double the
 
 import io
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, Self
 
 import matplotlib
@@ -38,7 +38,7 @@ _STYLE |= {"svg.hashsalt": "reportgen"}  # or its ids would be random
 _drawing = threading.Lock()  # matplotlib's settings are global while they are ours
 
 
-def paint(jobs: Sequence[Job]) -> list[bytes]:
+def paint(jobs: Iterable[Job]) -> list[bytes]:
     with _drawing, matplotlib.rc_context(_STYLE):
         return [_image(*job) for job in jobs]
 

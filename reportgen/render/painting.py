@@ -1,6 +1,6 @@
 """Asking for figures to be painted, without importing matplotlib until they are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from .chart import Chart
 
@@ -9,7 +9,7 @@ Job = tuple[Chart, None] | tuple[Chart, str, str]
 Painter = Callable[[Sequence[Job]], list[bytes]]
 
 
-def paint_all(jobs: Sequence[Job]) -> list[bytes]:
+def paint_all(jobs: Iterable[Job]) -> list[bytes]:
     from .painter import paint
 
     return paint(jobs)

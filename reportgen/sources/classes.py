@@ -12,7 +12,8 @@ from reportgen.config import Config
 from reportgen.errors import ReportgenError, listed, quoted, suggestion
 from reportgen.labels import ABSENT, IMPLIED_PAIRS, as_number, folded, implied_pair, in_order, likeness, match
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array, sums
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import sums
 
 from .tables.column import Column, TooManyLabelsError, renamed
 

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from reportgen.errors import ReportgenError
-from reportgen.stats.arrays import Array, gather
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import gather
 from reportgen.stats.design import Design
 
 from .tables.column import Column

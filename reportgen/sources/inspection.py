@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from reportgen.errors import ReportgenError
 from reportgen.labels import ABSENT
 from reportgen.predictions import Coded, Inspected
-from reportgen.stats.arrays import Array, sums
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import sums
 
 from .gaps import take
 from .identifiers import FEWEST_IDS, ID_VALUES, are_ids, named_as_id

@@ -12,7 +12,8 @@ from reportgen.config import Slice
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import as_number, in_order
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array, gather, index_type, sums
+from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.blocks import bins_of, gather, sums
 from reportgen.stats.quantiles import round_quantiles
 
 from .gaps import take
@@ -120,7 +121,7 @@ def as_categories(coded: Coded) -> Coded:
 def _binned(values: Array, edges: list[float]) -> Coded:
     shown = [f"{edge:.15g}" for edge in edges]
     names = [f"< {shown[0]}", *(f"{low} to < {high}" for low, high in pairwise(shown)), f"≥ {shown[-1]}"]
-    codes = np.searchsorted(np.array(edges, values.dtype), values, side="right")
+    codes = bins_of(values, np.array(edges, values.dtype))
     return Coded(np.where(np.isnan(values), -1, codes).astype(index_type(len(names))), names)
 
 

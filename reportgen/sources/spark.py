@@ -12,7 +12,8 @@ from reportgen.config import Config, Model, Rule, Time
 from reportgen.errors import ReportgenError, listed
 from reportgen.predictions import Output, Predictions
 from reportgen.progress import announce
-from reportgen.stats.arrays import Array, sums
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import sums
 from reportgen.stats.scales import Scale
 
 from .loading import load_predictions

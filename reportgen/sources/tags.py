@@ -9,7 +9,8 @@ from reportgen.config import Config, Model
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.labels import IMPLIED_PAIRS, implied_pair, likeness, match
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array, gather
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import gather
 
 from .classes import Seen, read_labels, seen_in
 from .gaps import take

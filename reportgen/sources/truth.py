@@ -149,7 +149,9 @@ class ManyLabels:
         for model in loaded.values():
             model.require_tags()
         outputs = {index: model.multilabel_output(labels, kept) for index, model in loaded.items()}
-        return Settled(Classes(labels), take(np.array(list(self._flags.values())) > 0, kept), outputs)
+        return Settled(
+            Classes(labels), take(np.array([flags > 0 for flags in self._flags.values()]), kept), outputs
+        )
 
 
 def labels_in(config: Config, column: Column) -> list[str]:

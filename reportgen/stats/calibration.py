@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, clamped, logit, ratio, sums
+from .arrays import Array, clamped, logit, ratio
+from .blocks import sums
 from .catalogue import METRICS
 from .design import Design
 from .distributions import binomial_p

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, in_threads, sums
+from .arrays import Array
+from .blocks import in_threads, sums
 from .design import Design
 from .rates import Rates, joined, rounding_slack
 from .scales import Scale

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, index_type, sums
+from .arrays import Array, index_type
+from .blocks import bins_of, sums
 
 _SAMPLE = 1 << 16  # values from which cut points are taken
 _COARSE = np.array([2.5, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 85, 90, 95, 97.5]) / 100
@@ -116,7 +117,7 @@ def _on_cuts(values: Array, cuts: list[float], conditions: list[Condition]) -> G
         for cut in cuts:
             cell += values >= np.float64(cut)
     else:
-        cell = np.searchsorted(cuts, values, side="right").astype(np.int16)
+        cell = bins_of(values, np.array(cuts)).astype(np.int16)
     cell[np.isnan(values)] = len(cuts) + 1
     lowest = np.array([-math.inf, *cuts, math.nan])
     members = np.array([condition.holds(lowest) for condition in conditions], bool)

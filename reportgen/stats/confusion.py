@@ -5,8 +5,9 @@ from functools import partial, reduce
 
 import numpy as np
 
-from .arrays import BLOCK, Array, blockwise, gather, index_type, inner, lazy, ratio, spans, sums
+from .arrays import Array, index_type, inner, ratio
 from .bias import allowing_for_small_classes
+from .blocks import BLOCK, Rowwise, lazy, spans, sums
 from .design import Clustering, Design
 from .distributions import quantile
 from .intervals import Estimates, group_critical
@@ -28,7 +29,7 @@ class Outcomes(ABC):
         """Each row's cell (TN, FP, FN or TP) for one class."""
 
     @abstractmethod
-    def influence(self, slopes: Array) -> Array:
+    def influence(self, slopes: Array) -> Rowwise:
         """Each row's influence on an overall formula with these derivatives (4, K)."""
 
     @abstractmethod
@@ -89,8 +90,8 @@ class Outcomes(ABC):
             effect = ratio(clustering.variance, (slopes**2 * squares).sum(axis=1))
             critical = group_critical(clustering.groups, self.design.level)
 
-        def influence(metric: int, column: int) -> Array:
-            return gather(table.slopes[metric, :, column], self.cells_of(int(labels[column])))
+        def influence(metric: int, column: int) -> Rowwise:
+            return Rowwise(table.slopes[metric, :, column].take, self.cells_of(int(labels[column])))
 
         one_row_variance = table.one_row_variances(row_mass)
         return table.estimates(
@@ -178,10 +179,10 @@ class Confusion(Outcomes):
         wrong = slopes[..., FN, self.actual] + slopes[..., FP, self.answer] * (self.answer >= 0)
         return np.where(self.actual == self.answer, slopes[..., TP, self.actual], wrong)
 
-    def influence(self, slopes: Array) -> Array:
+    def influence(self, slopes: Array) -> Rowwise:
         by_cell = np.zeros(len(self._occupied))
         by_cell[self._occupied] = self._by_cell(slopes)
-        return gather(by_cell, self._cell)
+        return Rowwise(by_cell.take, self._cell)
 
     def clusterings(self, slopes: Array) -> Clustering:
         if not self._is_two_by_two:
@@ -244,12 +245,11 @@ class LabelSets(Outcomes):
     def cells_of(self, label: int) -> Array:
         return np.asarray(self._cells[label])
 
-    def influence(self, slopes: Array) -> Array:
-        parts = [(reduce(np.add.outer, slopes.T[labels]).ravel(), packed) for labels, packed in self._packed]
-        return blockwise(
-            lambda span: reduce(np.add, (table.take(packed[span]) for table, packed in parts)),
-            self.design.size,
-        )
+    def influence(self, slopes: Array) -> Rowwise:
+        parts = [
+            Rowwise(reduce(np.add.outer, slopes.T[labels]).take, packed) for labels, packed in self._packed
+        ]
+        return Rowwise(lambda *each: reduce(np.add, each), *parts)
 
     @lazy
     def _packed(self) -> list[tuple[slice, Array]]:

@@ -4,21 +4,36 @@ import numpy as np
 
 from . import counts
 from .arrays import Array, logit, sigmoid
+from .counts import Counts
 from .scales import Scale
-from .tally import Tally
+from .tally import Tally, counts_at, quantiles
 
 _BINS = 40
+_OUTLINE = 2048  # places
 _WHOLE_RANGE = 10_000  # of whole scores, past which no bin gains visibly from one more
 _BUNCHED = 0.8  # of all rows within 0.03 of 0 or 1, at which a linear axis shows nothing
 
 
-def drawn_places(tally: Tally, points: int) -> Array:
-    """Enough places to draw any curve, from the highest score down."""
-    if len(tally) <= 2 * points:
-        return np.arange(len(tally) + 1)[::-1]
-    by_class = [tally.quantiles(points, above) for above in tally.above if above[0]]
-    top = len(tally) - np.geomspace(1, len(tally), points // 2).astype(int)  # where precision moves fastest
-    return np.unique(np.concatenate([*by_class, top]))[::-1]
+def drawn_counts(above: Array, points: int) -> Counts:
+    """From a tally's `above` or its outline: enough counts to draw any curve, from the highest score down."""
+    end = above.shape[1] - 1
+    if end <= 2 * points:
+        return counts_at(above, slice(None, None, -1))
+    by_class = [quantiles(own[None], points) for own in above if own[0]]
+    return counts_at(above, np.unique(np.concatenate([*by_class, _near_top(end, points // 2)]))[::-1])
+
+
+def outline(tally: Tally) -> Array:
+    """A tally's `above` at so few places that every class can keep its own."""
+    if (end := len(tally)) <= _OUTLINE:
+        return tally.above
+    by_class = [quantiles(own[None], _OUTLINE // 4) for own in tally.above if own[0]]
+    return tally.above[:, np.unique(np.concatenate([*by_class, _near_top(end, _OUTLINE // 4)]))]
+
+
+def _near_top(end: int, points: int) -> Array:
+    """Places that crowd where precision moves fastest."""
+    return np.asarray(end - np.geomspace(1, end, points).astype(int))
 
 
 def bunched(tally: Tally, scale: Scale) -> bool:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from . import counts
-from .arrays import Array, spans
+from .arrays import Array
+from .blocks import spans
 from .counts import Counts, Formula
 from .tally import Tally
 

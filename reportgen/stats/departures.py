@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, index_type, inner, logit, ratio, sigmoid, sums
+from .arrays import Array, index_type, inner, logit, ratio, sigmoid
+from .blocks import sums
 from .forecasts import Forecast
 
 # A fault's size, less two standard errors, must pass these, so that many rows do not make a trifle one.

@@ -14,11 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import sorting
-from .arrays import BLOCK, Array, gather, in_threads, index_type, inner, lazy, ratio, spans, sums
+from .arrays import Array, index_type, inner, ratio
+from .blocks import BLOCK, PerRow, gather, in_threads, lazy, summed, sums
 
 # A variance that rests on a few rows is too small just when the estimate is far off. This many more of those
 # rows make up for it, much as Student's t does, and vanish in a large sample.
 EXTRA_ROWS = 2
+
+
+class Spread(NamedTuple):
+    variance: float  # if the rows were independent
+    extra: float  # what `EXTRA_ROWS` more rows would add, of the kind that the variance mostly comes from
 
 
 class Clustering(NamedTuple):
@@ -130,7 +136,7 @@ class Design:
             return sums(index, size, values**2 if self.square is None else values**2 * self.square)
         return self.group_squares([self.weighted(values)], index, size)[0]
 
-    def group_squares(self, columns: list[Array | None], index: Array, size: int) -> list[Array]:
+    def group_squares(self, columns: list[PerRow | None], index: Array, size: int) -> list[Array]:
         """For each column (None is all ones) and index, the sum over groups of their squared sum."""
 
         def squares(rows: slice, group: Array, groups: int) -> list[Array]:
@@ -169,13 +175,16 @@ class Design:
         starts = sorted(set(np.searchsorted(group, group[::BLOCK]).tolist()))
         return [slice(*ends) for ends in pairwise([*starts, self.size])]
 
-    def row_variance(self, influence: Array) -> float:
+    def row_variance(self, influence: PerRow) -> float:
         """The variance if the rows were independent."""
-        return float(inner(influence, influence if self.square is None else influence * self.square))
 
-    def extra_variance(self, influence: Array) -> float:
-        """What `EXTRA_ROWS` more rows would add, of the kind that the variance mostly comes from."""
+        def squares(rows: slice) -> Array:
+            own = influence[rows]
+            return inner(own, own if self.square is None else own * self.square[rows])
 
+        return float(summed(squares, self.size))
+
+    def spread(self, influence: PerRow) -> Spread:
         def moments(rows: slice) -> list[Array]:
             squares = np.square(
                 influence[rows] if self.weight is None else influence[rows] * self.weight[rows]
@@ -183,10 +192,10 @@ class Design:
             counted = squares if self.count is None else squares * self.count[rows]
             return [counted.sum(), inner(counted, squares)]
 
-        second, fourth = np.sum(list(in_threads(moments, spans(self.size))), axis=0)
-        return EXTRA_ROWS * float(fourth) / max(float(second), 1e-300)
+        variance, fourth = summed(moments, self.size).tolist()
+        return Spread(variance, EXTRA_ROWS * fourth / max(variance, 1e-300))
 
-    def clustering(self, influence: Array) -> Clustering:
+    def clustering(self, influence: PerRow) -> Clustering:
         def moments(rows: slice, group: Array, groups: int) -> list[Array]:
             terms = influence[rows] if self.mass is None else influence[rows] * self.mass[rows]
             # Each group's gains lie beside its losses, so that one pass gives both of its sums.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, gather
+from .arrays import Array
+from .blocks import Rowwise, blockwise
 from .design import Design
 from .distributions import fisher_p, mcnemar_p, quantile, two_sided_p
 from .intervals import NO_SPREAD, ONE_GROUP, Estimate, Linear, Uncertainty, method_name
@@ -25,7 +26,8 @@ class Difference(NamedTuple):
 
 def remembering(estimate: Estimate) -> Estimate:
     """The same estimate, which keeps its influence values for use in several pairs."""
-    return replace(estimate, influence=cache(estimate.influence)) if estimate.influence else estimate
+    influence = estimate.influence
+    return replace(estimate, influence=cache(lambda: np.asarray(influence()))) if influence else estimate
 
 
 def paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Difference:
@@ -46,18 +48,19 @@ def _paired(metric: Metric, a: Estimate, b: Estimate, design: Design) -> Differe
         return Difference(math.nan, reason=a.reason if not a.defined else b.reason)
     if a.influence is None or b.influence is None:
         return Difference(a.value - b.value, reason=a.reason or b.reason)
-    influence = a.influence() - b.influence()
-    linear = Linear.of_rows(a.value - b.value, influence, design)
+    value, influence = a.value - b.value, Rowwise(np.subtract, a.influence(), b.influence())
     span = metric.range[1] - metric.range[0]
     if metric.paired_test == "McNemar":  # a row's influence gives away which side had it right
-        lead = np.rint(influence * design.total + linear.value)
+        lead = blockwise(lambda rows: np.rint(influence[rows] * design.total + value), design.size, np.int8)
         return accuracy_gap(lead > 0, lead < 0, design)
+    variance, extra_variance = design.spread(influence)
+    linear = Linear(value, variance, lambda: influence)
     one_row_variance = (a.one_row_variance + b.one_row_variance) / 2
     auc = metric.paired_test == "DeLong"
     if not metric.proportion and linear.variance > NO_SPREAD:
         if metric.kind == "scores":  # these move smoothly, but for average precision's topmost rows
             one_row_variance *= 0.5 if metric.family == "average_precision" else 0
-        one_row_variance += 0 if auc and design.simple else design.extra_variance(influence)
+        one_row_variance += 0 if auc and design.simple else extra_variance
     one_row_variance += (a.bias - b.bias) ** 2
     widening = a.widening[0] + b.widening[1], a.widening[1] + b.widening[0]
     return _wald(linear, design, span, one_row_variance, "DeLong" if auc else "paired Wald", widening)
@@ -70,7 +73,9 @@ def accuracy_gap(wins: Array, losses: Array, design: Design) -> Difference:
     total = lost + tied + won
     value = float((won - lost) / total)
     influences = (np.array([-1, 0, 1]) - value) / total
-    linear = Linear(value, float(influences**2 @ squares), lambda: gather(influences, lead + np.int8(1)))
+    linear = Linear(
+        value, float(influences**2 @ squares), lambda: Rowwise(influences.take, lead + np.int8(1))
+    )
     one_row_variance = (
         2 * float(squares.sum() / total**2) ** 2
     )  # one more row on each side, after Bonett and Price

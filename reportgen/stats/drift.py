@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, inner, ratio, sums
+from .arrays import Array, inner, ratio
+from .blocks import sums
 from .design import Design
 from .distributions import quantile
 from .shares import differ_p

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array, ratio
+from .blocks import Rowwise
 from .catalogue import METRICS
 from .design import Design
 from .intervals import Estimate, Linear, Uncertainty, method_name, with_interval
@@ -36,8 +37,10 @@ def of_column(scores: Array, scale: Scale, truth: Array, design: Design, label: 
     def outcome() -> Array:
         return np.asarray(truth == label if truth.ndim == 1 else truth[label])
 
-    def influence() -> Array:
-        return np.asarray((outcome() - value * scale.probability(scores[label])) * slope)
+    def influence() -> Rowwise:
+        return Rowwise(
+            lambda had, own: (had - value * scale.probability(own)) * slope, outcome(), scores[label]
+        )
 
     mass, squares = design.totals(outcome().view(np.int8), 2)
     stated = design.mean(scale.probability(scores[label]))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .arrays import Array, gather
+from .arrays import Array
+from .blocks import gather
 from .design import Design
 from .sorting import order_by
 

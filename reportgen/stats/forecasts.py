@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, in_threads, index_type, logit, ratio, sigmoid, spans, sums
+from .arrays import Array, index_type, logit, ratio, sigmoid
+from .blocks import bins_of, gather, sums
 from .design import Design
 from .scales import Scale
 
@@ -68,7 +69,7 @@ class Forecast:
         level = np.arange(len(mass)) if self.by_class else _monotone_runs(mass, events)
         mass, events = np.bincount(level, mass), np.bincount(level, events)
         rate = np.clip(np.nan_to_num(ratio(events, mass)), 0, 1)
-        return Levels(level.astype(index_type(len(mass)))[self.cell], mass, rate)
+        return Levels(gather(level.astype(index_type(len(mass))), self.cell), mass, rate)
 
     @cached_property
     def slack(self) -> float:
@@ -88,7 +89,7 @@ class Forecast:
     @property
     def expected(self) -> Array:
         """Each row's probability of the outcome, after recalibration."""
-        return np.asarray(self.levels.rate[self.levels.of_row])
+        return gather(self.levels.rate, self.levels.of_row)
 
 
 def forecast(
@@ -136,18 +137,14 @@ def _of_label_sets(
 
 def _more_than_two_values(scores: Array) -> bool:
     """Scores with only two values are labels by another name."""
-    return bool(((scores > scores.min()) & (scores < scores.max())).any())
+    return any(((some > some.min()) & (some < some.max())).any() for some in (scores[:100], scores))
 
 
 def _cells(scores: Array) -> Array:
     """Each score's place among a few hundred quantiles. Tied scores share a cell."""
     sample = np.sort(scores[:: -(-len(scores) // _SAMPLE)])
     edges = np.unique(sample[(_RANKS * len(sample)).astype(np.intp)])
-
-    def place(span: slice) -> Array:
-        return np.asarray(np.searchsorted(edges, scores[span], side="right"), np.int16)
-
-    return np.concatenate(list(in_threads(place, spans(len(scores)))))
+    return bins_of(scores, edges)
 
 
 def _monotone_runs(mass: Array, events: Array) -> Array:

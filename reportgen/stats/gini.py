@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from .blocks import Rowwise
 from .intervals import Estimate
 
 
@@ -15,5 +16,5 @@ def gini(auc: Estimate) -> Estimate:
         se=None if auc.se is None else 2 * auc.se,
         one_row_variance=4 * auc.one_row_variance,
         widening=(4 * auc.widening[0], 4 * auc.widening[1]),
-        influence=None if influence is None else lambda: 2 * influence(),
+        influence=None if influence is None else lambda: Rowwise(lambda own: 2 * own, influence()),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Array
+from .blocks import Rowwise
 from .catalogue import METRICS
 from .design import Design
 from .intervals import Estimate, Estimates, Linear, effective_wilson
@@ -59,9 +60,10 @@ def _quadratic_kappa(actual: Array, off: Array, grades: int, design: Design) -> 
 
 def _in_range(linear: Linear, bottom: float, top: float, design: Design) -> Estimate:
     """Wilson's interval on the effective size, for a statistic between other bounds than 0 and 1."""
-    span, influence = top - bottom, linear.influence()
-    scaled = Linear.of_rows((linear.value - bottom) / span, influence / span, design)
-    extra = design.extra_variance(influence / span)
+    span = top - bottom
+    influence = Rowwise(lambda own: own / span, linear.influence())
+    variance, extra = design.spread(influence)
+    scaled = Linear((linear.value - bottom) / span, variance, lambda: influence)
     found = effective_wilson(scaled, design, design.effective_rows, design.effective_size, extra)
     return replace(
         found,

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array, logit, sigmoid
+from .blocks import PerRow, Rowwise
 from .design import Clustering, Design
 from .distributions import quantile
 from .metric import Metric
 
-Influence = Callable[[], Array]  # each row's influence, worked out only when groups or a pairing need it
+Influence = Callable[[], PerRow]  # each row's influence, worked out only when groups or a pairing need it
 
 ONE_GROUP = "the rows that it rests on all belong to one group"
 UNBOUNDED = "the rows or groups are too few to bound it"
@@ -86,13 +87,13 @@ class Linear(NamedTuple):
     unseen_loss: float = 0.0  # how far a heavy row that the sample lacks could lower it
 
     @classmethod
-    def of_rows(cls, value: float, influence: Array, design: Design) -> "Linear":
+    def of_rows(cls, value: float, influence: PerRow, design: Design) -> "Linear":
         return cls(value, design.row_variance(influence), lambda: influence)
 
     @classmethod
     def mean(cls, values: Array, design: Design) -> "Linear":
         value = design.mean(values)
-        return cls.of_rows(value, (values - value) / design.total, design)
+        return cls.of_rows(value, Rowwise(lambda own: (own - value) / design.total, values), design)
 
 
 class Uncertainty(NamedTuple):

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from .arrays import Array, ratio
+from .blocks import PerRow
 from .counts import Counts, gradient
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, Estimates, Influence, method_name, wilson
@@ -73,7 +74,7 @@ class Linearised:
         critical: Array,
         unpadded: Array,
         one_row_variance: Array,
-        influence: Callable[[int, int], Array],
+        influence: Callable[[int, int], PerRow],
     ) -> list[Estimates]:
         """One set of estimates for each column of `variance` (M, columns)."""
         columns = variance.shape[1]

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, gather, in_threads, ratio, spans, sums
+from .arrays import Array, index_type, ratio
 from .bias import RARE, allowing_for_rare_classes, unseen_classes
+from .blocks import PerRow, Rowwise, blockwise, gather, in_threads, spans, sums
 from .calibration import loss_estimates, surprise
 from .catalogue import METRICS
 from .confusion import Confusion
+from .curves import outline
 from .design import Design
 from .intervals import Estimate, Estimates, Linear, effective_wilson
 from .ranking import ranking_estimates
@@ -21,13 +23,14 @@ from .tally import Tally
 class ClassRankings(NamedTuple):
     averages: Estimates
     per_class: list[Estimates]
+    outlines: list[Array]  # from which each class's curves are drawn
 
 
 class _Part(NamedTuple):
     """One class's statistic, as an average takes it."""
 
     value: float
-    influence: Array
+    influence: PerRow
     bias: float = 0.0
     unseen_loss: float = 0.0
 
@@ -45,18 +48,24 @@ class _Average:
         self.value += weight * part.value
         self.bias += weight * part.bias
         self.unseen_loss += weight * part.unseen_loss
-        self.influence += part.influence if weight == 1 else weight * part.influence
+
+        def add(rows: slice) -> None:
+            self.influence[rows] += part.influence[rows] if weight == 1 else weight * part.influence[rows]
+
+        list(in_threads(add, spans(self.design.size)))
 
     def estimate(self, rows: Array, unseen: float) -> Estimate:
         """`rows` is each class's effective number."""
         design, weight = self.design, float(self.weights.sum())
-        influence = self.influence / weight
-        linear = Linear.of_rows(self.value / weight, influence, design)
-        linear = linear._replace(bias=self.bias / weight, unseen_loss=self.unseen_loss / weight)
+        influence = Rowwise(lambda total: total / weight, self.influence)
+        variance, extra = design.spread(influence)
+        linear = Linear(
+            self.value / weight, variance, lambda: influence, self.bias / weight, self.unseen_loss / weight
+        )
         units = min(np.count_nonzero(rows) ** 2 / float((1 / rows[rows > 0]).sum()), design.effective_rows)
         # A row is seldom ranked wholly wrong, so an AUC varies less than a share does.
         pseudo_units, spread = (0.125, 1 / 12) if self.ranks_pairs else (0.5, 0.25)
-        found = effective_wilson(linear, design, units, units, design.extra_variance(influence), pseudo_units)
+        found = effective_wilson(linear, design, units, units, extra, pseudo_units)
         return allowing_for_rare_classes(found, self.weights, rows, rows < RARE, unseen, design.level, spread)
 
 
@@ -72,7 +81,7 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
     support = sums(truth, classes, design.mass) if single else np.zeros(0)
     balanced_mass = design.weighted(1 / support[truth]) if single else np.zeros(0)  # every class weighs 1
 
-    def rank(k: int) -> tuple[Estimates, dict[str, _Part], float]:
+    def rank(k: int) -> tuple[Estimates, dict[str, _Part], float, Array]:
         tally = class_tally(scores, truth, k, design, for_ranking=True)
         estimates, linear = ranking_estimates(tally)
         parts = {
@@ -82,9 +91,9 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
             parts["pairs"] = _Part(*_against_each(tally, truth, support, balanced_mass))
         # Pairing a class's figures is rare, so its tally is rebuilt then rather than kept.
         rebuilt = {name: replace(e, influence=partial(influence, k, name)) for name, e in estimates.items()}
-        return rebuilt, parts, float(tally.effective_rows[1])
+        return rebuilt, parts, float(tally.effective_rows[1]), outline(tally)
 
-    def influence(k: int, name: str) -> Array:
+    def influence(k: int, name: str) -> PerRow:
         return rank(k)[1][name].influence
 
     macro = "roc_auc_ovr" if single else "roc_auc_macro"
@@ -94,15 +103,16 @@ def class_rankings(scores: Array, truth: Array, design: Design) -> ClassRankings
         name: _Average(classes, design, source != "average_precision") for name, source in sources.items()
     }
     by_size = averages.get("roc_auc_ovr_weighted")
-    found, rows = ClassRankings({}, []), np.zeros(classes)
+    found, rows = ClassRankings({}, [], []), np.zeros(classes)
     for batch in spans(classes, 16):
-        for k, (estimates, parts, rows[k]) in enumerate(
+        for k, (estimates, parts, rows[k], drawn) in enumerate(
             in_threads(rank, range(classes)[batch], design.size), batch.start
         ):
             for name, average in averages.items():
                 if sources[name] in parts:
                     average.add(k, parts[sources[name]], support[k] if average is by_size else 1.0)
             found.per_class.append(estimates)
+            found.outlines.append(drawn)
     if by_size and by_size.weights.any():  # a row also moves its class's weight
         own = np.nan_to_num([estimates["roc_auc"].value for estimates in found.per_class])
         by_size.influence += own[truth] - by_size.value / by_size.weights.sum()
@@ -152,13 +162,15 @@ def proportion(hits: Array, design: Design) -> Estimate:
 
 def f1_samples(truth: Array, predicted: Array, design: Design) -> Estimate:
     """The mean of each row's own F1, over the rows that have a true or a predicted label."""
-    both, actual, flagged = (a.sum(axis=0, dtype=np.int16) for a in (truth & predicted, truth, predicted))
-    per_row = ratio(2 * both, actual + flagged)
-    counted = ~np.isnan(per_row)
-    if not (share := design.mean(counted)):
+    kind = index_type(2 * len(truth))
+    both, actual, flagged = (a.sum(axis=0, dtype=kind) for a in (truth & predicted, truth, predicted))
+    either = actual + flagged
+    counted = (either > 0).view(np.int8)
+    (_, mass), (_, square) = design.totals(counted, 2)
+    if not mass:
         return Estimate.undefined(METRICS["f1_samples"])
-    value = design.mean(np.nan_to_num(per_row)) / share
-    influence = np.nan_to_num(per_row - value) / (share * design.total)
-    units = float(design.effective_sizes(counted.view(np.int8), 2)[1])
-    mass, square = design.totals(counted.view(np.int8), 2)
-    return effective_wilson(Linear.of_rows(value, influence, design), design, mass[1] ** 2 / square[1], units)
+    per_row = blockwise(lambda rows: 2 * both[rows] / np.maximum(either[rows], 1), design.size)
+    value = design.mean(per_row) * design.total / mass
+    influence = Rowwise(lambda own, counts: (own - value) * counts / mass, per_row, counted)
+    units = float(design.effective_sizes(counted, 2)[1])
+    return effective_wilson(Linear.of_rows(value, influence, design), design, mass**2 / square, units)

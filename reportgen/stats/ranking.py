@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .arrays import BLOCK, Array, inner
+from .arrays import Array, inner
+from .blocks import BLOCK
 from .catalogue import METRICS
 from .intervals import Estimate, Estimates, Linear, auc_interval, effective_wilson
 from .tally import Block, Tally, Terms

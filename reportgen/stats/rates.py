@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, blockwise, gather, index_type, logit, ratio, sigmoid, sums
+from .arrays import Array, index_type, logit, ratio, sigmoid
+from .blocks import Rowwise, gather, sums
 from .design import Design
 from .intervals import ONE_GROUP, Estimate, group_critical, method_name, wilson
 from .tally import Tally
@@ -63,8 +64,10 @@ class Rates(NamedTuple):
     def in_groups(self, design: Design, cell: Array, outcome: Array) -> "Rates":
         """The same rates, no surer than the spread between groups allows. The arrays have an item a row."""
         cells = len(self.size)
-        missed = blockwise(lambda span: outcome[span] - self.observed.take(cell[span]), len(cell))
-        mass, errors = sums(cell, cells, design.mass), design.weighted(missed)
+        errors = Rowwise(lambda had, own: had - self.observed.take(own), outcome, cell)
+        if design.mass is not None:
+            errors = Rowwise(np.multiply, errors, design.mass)
+        mass = sums(cell, cells, design.mass)
         mass_squares, squares = design.group_squares([design.mass, errors], cell, cells)
         groups = np.nan_to_num(ratio(mass**2, mass_squares))
         squares *= groups / np.maximum(groups - 1, 1)

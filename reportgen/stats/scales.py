@@ -34,13 +34,14 @@ class Scale(StrEnum):
         return 0 - scores if self is Scale.NEGATED else scores
 
     def probability(self, scores: Array) -> Array:
-        """Scores on the scale of thresholds: probabilities, unless they are raw."""
+        """Scores on the scale of thresholds: probabilities, unless they are raw. They may be no copy."""
         scores = scores.astype(float, copy=False)
         if not self.calibrated:
             return np.asarray(self.as_given(scores))
         if self is Scale.LOGIT:
             return sigmoid(scores)
-        return clamped(scores / 100 if self is Scale.PERCENT else scores, 0, 1)
+        scores = scores / 100 if self is Scale.PERCENT else scores
+        return scores if scores.min(initial=0) >= 0 and scores.max(initial=1) <= 1 else clamped(scores, 0, 1)
 
     def cut(self, threshold: float, dtype: np.dtype[Any]) -> Any:
         """The score that equals a threshold, at the scores' own precision."""

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .arrays import Array, index_type, sums
+from .arrays import Array, index_type
+from .blocks import sums
 from .departures import OFFSET_TOLERANCE, SLOPE_TOLERANCE
 from .forecasts import Forecast
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, in_threads
+from .arrays import Array
+from .blocks import in_threads
 from .conditions import Among, Condition, Grid, Range, finer_grid, grids
 from .departures import Departure, departures
 from .forecasts import Forecast

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, inner, ratio, sums
+from .arrays import Array, inner, ratio
+from .blocks import sums
 from .design import Design
 from .intervals import wilson
 from .tally import Tally

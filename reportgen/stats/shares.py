@@ -2,7 +2,8 @@
 
 import math
 
-from .arrays import Array, inner, sums
+from .arrays import Array, inner
+from .blocks import sums
 from .design import Design
 from .distributions import fisher_p
 from .intervals import Estimate
@@ -25,7 +26,7 @@ def correlation(a: Estimate, a_rows: Array, b: Estimate, b_rows: Array, design: 
     if design.group is None or a.influence is None or b.influence is None:
         return 0.0
     first, second = (
-        sums(design.group[rows], design.groups, own() * (1 if design.mass is None else design.mass[rows]))
+        sums(design.group[rows], design.groups, own()[:] * (1 if design.mass is None else design.mass[rows]))
         for own, rows in ((a.influence, a_rows), (b.influence, b_rows))
     )
     products, scale = first * second, math.sqrt(inner(first, first) * inner(second, second))

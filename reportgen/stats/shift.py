@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, index_type, sums
+from .arrays import Array, index_type
+from .blocks import sums
 from .design import Design
 
 _TENTHS = np.arange(1, 10) / 10

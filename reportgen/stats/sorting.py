@@ -6,7 +6,8 @@ label or the row rides in the low bits of one integer.
 
 import numpy as np
 
-from .arrays import BLOCK, Array, blockwise, free_cores, gather, in_threads
+from .arrays import Array
+from .blocks import BLOCK, blockwise, free_cores, gather, in_threads
 
 _SHORT = 2048  # rows, below which packing gains nothing
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .arrays import Array, sums
+from .arrays import Array
+from .blocks import sums
 from .design import Design
 
 

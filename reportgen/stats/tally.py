@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from . import sorting
-from .arrays import Array, blockwise, gather, in_threads, index_type, inner, lazy, ratio, spans
+from .arrays import Array, index_type, inner, ratio
+from .blocks import Rowwise, gather, in_threads, lazy, spans
 from .counts import Counts
 from .design import Design
 from .intervals import Linear
@@ -18,6 +19,7 @@ from .intervals import Linear
 R = TypeVar("R")
 RowTerm = Callable[[Array, Array], Array]  # of scores and their boolean classes, which broadcast together
 
+_RARE = 8  # rows for each positive, from which merging the negatives between them pays
 _CLASSES = np.array([[False], [True]])
 
 
@@ -36,8 +38,8 @@ class Tally:
     ) -> None:
         """`keep_rows` says that row influences will be needed, so that one sort serves for both.
 
-        A tally `for_ranking` takes the negatives between two positives as one score. That changes no AUC or
-        average precision, and leaves a rare class a short tally.
+        A tally `for_ranking` may take the negatives between two positives as one score. That changes no AUC
+        or average precision, and leaves a rare class a short tally.
         """
         self.design, self.row_scores, self.truth = design, scores, truth
         self._order: Array | None = None
@@ -47,7 +49,8 @@ class Tally:
             ordered, self._order = sorting.with_rows(scores)
             positive = gather(truth, self._order)
         # Which of the sorted rows begin a score of the tally. The end counts as one too.
-        self._first = _first_beside_positives(ordered, positive) if for_ranking else _first_of_ties(ordered)
+        merged = for_ranking and _RARE * np.count_nonzero(positive) < len(positive)
+        self._first = _first_beside_positives(ordered, positive) if merged else _first_of_ties(ordered)
         self._positive, starts = positive, _starts(self._first)
         self.scores = ordered if isinstance(starts, slice) else gather(ordered, starts[:-1])
         del ordered
@@ -111,24 +114,14 @@ class Tally:
         return np.asarray(np.searchsorted(self.scores, cuts))
 
     def counts(self, places: Any) -> Counts:
-        """The confusion counts when the scores from each place upwards are flagged."""
-        fp, tp = self.above[:, places].astype(float)
-        return Counts(self.totals[0] - fp, fp, self.totals[1] - tp, tp)
+        return counts_at(self.above, places)
 
     def cut(self, place: int) -> Any:
         """The score at a place; one place past the end flags nothing."""
         return self.scores[place] if place < len(self) else np.nextafter(self.scores[-1], np.inf)
 
-    def quantiles(self, count: int, mass: Array | None = None) -> Array:
-        """Places that split the mass into about `count` equal parts, ties together, from 0 to the end."""
-        rows = self.above if mass is None else mass[None]
-        targets = rows[:, 0].sum() * np.arange(1, count) / count * (1 + 1e-12)
-        low, high = np.zeros(count - 1, np.intp), np.full(count - 1, len(self))
-        while (low < high).any():  # the first place with no more than the target at or above it
-            middle = (low + high) // 2
-            within = rows[:, middle].sum(axis=0) <= targets
-            low, high = np.where(within, low, middle + 1), np.where(within, middle, high)
-        return np.union1d(low, [0, len(self)])
+    def quantiles(self, count: int) -> Array:
+        return quantiles(self.above, count)
 
     def map(self, work: Callable[[Block], R]) -> list[R]:
         def on(span: slice) -> R:
@@ -140,15 +133,15 @@ class Tally:
     def sum(self, work: Callable[[Block], Any]) -> Array:
         return np.asarray(np.sum(self.map(work), axis=0))
 
-    def by_row(self, terms: Callable[[Block], Array]) -> Array:
+    def by_row(self, terms: Callable[[Block], Array]) -> Rowwise:
         """Each row's term, given the terms of the negatives and positives at each score."""
         table = np.empty((2, len(self)))
         self.map(lambda block: np.copyto(table[:, block.span], terms(block)))
-        return gather(table.ravel(), self.cells)
+        return Rowwise(table.take, self.cells)
 
-    def of_rows(self, term: RowTerm) -> Array:
+    def of_rows(self, term: RowTerm) -> Rowwise:
         """Each row's term where it follows from that row alone, which needs no ranks."""
-        return blockwise(lambda span: term(self.row_scores[span], self.truth[span]), self.design.size)
+        return Rowwise(term, self.row_scores, self.truth)
 
     def linear(self, term: RowTerm, value: float, scale: float) -> Linear:
         """A statistic whose influence is a row's term times `scale`."""
@@ -187,10 +180,29 @@ class Terms:
         spread = self._second - 2 * centre * self._first + centre**2 * squares
         spread[spread < 1e-13 * self._second] = 0  # all that is left is rounding
 
-        def influence() -> Array:
+        def influence() -> Rowwise:
             return tally.by_row(lambda block: (self._terms(block) - centre[:, None]) * scale[:, None])
 
         return Linear(float(value), float(inner(spread, scale**2)), influence)
+
+
+def quantiles(above: Array, count: int) -> Array:
+    """Places that split the mass of some of a tally's classes into about `count` equal parts, ties together,
+    from 0 to the end."""
+    end = above.shape[1] - 1
+    targets = above[:, 0].sum() * np.arange(1, count) / count * (1 + 1e-12)
+    low, high = np.zeros(count - 1, np.intp), np.full(count - 1, end)
+    while (low < high).any():  # the first place with no more than the target at or above it
+        middle = (low + high) // 2
+        within = above[:, middle].sum(axis=0) <= targets
+        low, high = np.where(within, low, middle + 1), np.where(within, middle, high)
+    return np.union1d(low, [0, end])
+
+
+def counts_at(above: Array, places: Any) -> Counts:
+    """The confusion counts when the scores from each place upwards are flagged."""
+    (fp, tp), (negatives, positives) = above[:, places].astype(float), above[:, 0].astype(float)
+    return Counts(negatives - fp, fp, positives - tp, tp)
 
 
 def _first_of_ties(ordered: Array) -> Array:

@@ -7,7 +7,7 @@ from pytest import approx
 from reportgen.evaluation.costs import Prices
 from reportgen.evaluation.measures import Decisions, Scores, Setting
 from reportgen.predictions import Output, Sample
-from reportgen.stats.arrays import BLOCK
+from reportgen.stats.blocks import BLOCK
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.design import Design
 

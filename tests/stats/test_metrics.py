@@ -10,7 +10,7 @@ from pytest import approx
 from scipy.special import expit, log_softmax, logit, softmax
 from sklearn import metrics as sk
 
-from reportgen.stats.arrays import BLOCK
+from reportgen.stats.blocks import BLOCK
 from reportgen.stats.scales import softmax_logits
 
 from .samples import COSTS, draw, values, weights

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from reportgen.stats import cuts, folds
-from reportgen.stats.arrays import BLOCK
+from reportgen.stats.blocks import BLOCK
 from reportgen.stats.design import Design
 from reportgen.stats.tally import Tally
 from tests.support import results

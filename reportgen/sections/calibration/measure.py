@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.results import numbers
 from reportgen.stats import curves
-from reportgen.stats.arrays import in_threads
+from reportgen.stats.blocks import in_threads
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.many_classes import class_tally
 from reportgen.stats.rates import joined

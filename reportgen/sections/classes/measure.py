@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.evaluation.review import Review
 from reportgen.results import difference_data
-from reportgen.stats.arrays import sums
+from reportgen.stats.blocks import sums
 from reportgen.stats.differences import accuracy_gap
 from reportgen.stats.grades import distances
 

@@ -10,7 +10,8 @@ import numpy as np
 from reportgen import wording as w
 from reportgen.predictions import Inspected
 from reportgen.stats import drift, shift
-from reportgen.stats.arrays import Array, index_type, sums
+from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.blocks import sums
 from reportgen.stats.design import Design
 from reportgen.stats.drift import Binned
 

@@ -10,7 +10,8 @@ from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.predictions import Output, Sample
 from reportgen.progress import tracked
 from reportgen.results import estimate_data
-from reportgen.stats.arrays import Array, spans
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import spans
 from reportgen.stats.catalogue import METRICS, auc_of
 from reportgen.stats.design import Design
 from reportgen.stats.differences import paired, remembering

@@ -10,7 +10,8 @@ from reportgen.checks import ALPHA, Answer, Side, clear, raised, unsure
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.predictions import Inspected
 from reportgen.progress import tracked
-from reportgen.stats.arrays import Array, ratio, sums
+from reportgen.stats.arrays import Array, ratio
+from reportgen.stats.blocks import sums
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import quantile
 from reportgen.stats.separation import Separation, Separator, follows, ordered_auc

@@ -13,7 +13,7 @@ from reportgen.results import (
     Comparison,
     difference_data,
 )
-from reportgen.stats.arrays import sums
+from reportgen.stats.blocks import sums
 from reportgen.stats.catalogue import METRICS, in_table
 from reportgen.stats.differences import paired, remembering
 from reportgen.stats.distributions import holm
@@ -41,7 +41,9 @@ def _comparisons(review: Review) -> list[Comparison]:
     found = [_disagreement(review, a, b) for a, b in pairs]
     names = [m.name for m in in_table(In.COMPARISON, review.setting.task)] + review.results["headline"]
     for name in tracked("Comparing the models", [name for name in METRICS if name in names]):
-        each = {m.name: remembering(estimate) for m in review.models if (estimate := m.estimate(name))}
+        each = {m.name: estimate for m in review.models if (estimate := m.estimate(name))}
+        if len(pairs) > 1:
+            each = {model: remembering(estimate) for model, estimate in each.items()}
         tested = []
         for entry, (a, b) in zip(found, pairs):
             if a.name in each and b.name in each:

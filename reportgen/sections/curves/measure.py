@@ -11,10 +11,8 @@ from reportgen.results import (
     numbers,
 )
 from reportgen.stats import counts, curves
-from reportgen.stats.arrays import Array, in_threads
-from reportgen.stats.many_classes import class_tally
+from reportgen.stats.arrays import Array
 from reportgen.stats.scales import Scale
-from reportgen.stats.tally import Tally
 from reportgen.vocabulary import Vocabulary
 
 from . import REVERSED, SCORES_ARE_LABELS, Curve, Direction, Ranked, RankedByClass
@@ -27,29 +25,27 @@ def measure(review: Review) -> None:
     for model in review.models:
         tally, output = model.scores.tally, model.sample.output
         if review.words.binary and tally and tally.both_classes:
-            model.record(Ranked(curve=_curve(tally, 150)))
-        elif not review.words.binary and output.scores is not None:
-            model.record(RankedByClass(class_curves=_class_curves(model, output.scores)))
+            model.record(Ranked(curve=_curve(tally.above, 150)))
+        elif rankings := model.scores.rankings:
+            model.record(RankedByClass(class_curves=_class_curves(model, rankings.outlines)))
         review.answer(REVERSED, model, _reversed(review.words, model.results))
         review.answer(SCORES_ARE_LABELS, model, _scores_are_labels(output))
 
 
-def _curve(tally: Tally, points: int) -> Curve:
+def _curve(above: Array, points: int) -> Curve:
     """The ROC and precision-recall curves from the highest threshold down, as precise as a figure shows."""
-    at = tally.counts(curves.drawn_places(tally, points))
+    at = curves.drawn_counts(above, points)
     fpr, recall, precision = (
         numbers(_significant(f(at))) for f in (counts.fpr, counts.recall, counts.precision)
     )
     return Curve(fpr=fpr, recall=recall, precision=precision)
 
 
-def _class_curves(model: ReviewedModel, scores: Array) -> dict[str, Curve]:
+def _class_curves(model: ReviewedModel, outlines: list[Array]) -> dict[str, Curve]:
     aucs = np.array([estimates["roc_auc"].value for estimates in model.scores.per_class])
     ranked = [int(k) for k in np.argsort(aucs, kind="stable") if not np.isnan(aucs[k])]
     shown = sorted(ranked) if len(aucs) <= _ALL_CURVES else ranked[:_CURVES]
-    truth, design = model.sample.truth, model.sample.design
-    drawn = in_threads(lambda k: _curve(class_tally(scores, truth, k, design), 60), shown, design.size)
-    return {model.classes[k]: curve for k, curve in zip(shown, drawn)}
+    return {model.classes[k]: _curve(outlines[k], 60) for k in shown}
 
 
 def direction(words: Vocabulary, model: ModelResults) -> Direction:

@@ -8,7 +8,8 @@ import numpy as np
 
 from reportgen.evaluation.thresholds import Point
 from reportgen.predictions import ModelRun, Predictions
-from reportgen.stats.arrays import Array, sums
+from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import sums
 
 
 class Kind(NamedTuple):

@@ -11,7 +11,8 @@ from reportgen.evaluation.partitions import Partition
 from reportgen.evaluation.review import Review, ReviewedModel
 from reportgen.results import difference_data, estimate_data
 from reportgen.sections.stability.ranking import ranking_is_lost, ranks
-from reportgen.stats.arrays import Array, logit, sums
+from reportgen.stats.arrays import Array, logit
+from reportgen.stats.blocks import sums
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.departures import Fault
 from reportgen.stats.forecasts import Forecast

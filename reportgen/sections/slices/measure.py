@@ -10,6 +10,7 @@ from reportgen.checks import NOTICEABLE, Answer, clear, not_checked, raised, uns
 from reportgen.evaluation.faults import fault_results, worded
 from reportgen.evaluation.partitions import POOL, Partition
 from reportgen.evaluation.review import Review, ReviewedModel
+from reportgen.stats.arrays import Array
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.departures import Departure, faulty_parts
 
@@ -96,7 +97,7 @@ def _stuck(review: Review, model: ReviewedModel, slices: Slices) -> Answer[list[
     if scores is None or not words.binary or len(model.scores.tally or ()) < _MANY_SCORES:
         return None
     for entry, partition in _compared(review).items():
-        flat = [label for label, rows in partition.parts.items() if not np.ptp(scores[rows])]
+        flat = [label for label, rows in partition.parts.items() if _constant(scores, rows)]
         for label in flat if 2 * len(flat) <= len(partition.parts) else ():
             part = slices[entry][label]
             score = scores[partition.parts[label][0]]
@@ -113,6 +114,10 @@ def _stuck(review: Review, model: ReviewedModel, slices: Slices) -> Answer[list[
                 action = f"Check whether these {words.row_plural} were scored, or given a default."
                 return raised([(entry, label)], "alarm", text, action, partition.columns)
     return None
+
+
+def _constant(scores: Array, rows: Array) -> bool:
+    return not (np.ptp(scores[rows[:100]]) or np.ptp(scores[rows]))
 
 
 def _alarm(

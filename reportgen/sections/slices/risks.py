@@ -13,9 +13,10 @@ def risks(model: ReviewedModel, partition: Partition, alpha: float) -> list[Risk
     """For two classes. The marks of one partition share `alpha`."""
     sample, parts = model.sample, len(partition.parts)
     design, outcome, scores = sample.design, sample.truth == 1, sample.output.scores
-    stated = np.full(design.size, np.nan)
-    if scores is not None and sample.output.scale.calibrated:
-        stated = sample.output.scale.probability(scores)
+    scale = sample.output.scale
+    stated = (
+        scale.probability(scores) if scores is not None and scale.calibrated else np.full(design.size, np.nan)
+    )
     rates, mass = Rates.of_rows(stated, outcome, design, partition.index(design.size), parts + 1)
     understated = rates.surely_above(alpha / max(parts, 1), rounding_slack(stated))
     capture, lift = ratio(mass[1], mass[1].sum()), ratio(rates.observed, design.mean(outcome))

@@ -17,7 +17,7 @@ from reportgen.results import (
     number,
 )
 from reportgen.sections.curves.measure import direction
-from reportgen.stats.arrays import members
+from reportgen.stats.blocks import members
 from reportgen.stats.catalogue import METRICS
 from reportgen.vocabulary import Vocabulary
 

@@ -14,6 +14,7 @@ from reportgen.sources.roles import ModelColumns
 from reportgen.sources.tables.column import Column
 from reportgen.sources.tags import Tags, holds_tags, read_flags
 from reportgen.stats.arrays import Array
+from reportgen.stats.blocks import in_threads
 from reportgen.stats.scales import Scale
 
 from . import scores
@@ -188,6 +189,5 @@ def _stack(values: dict[str, Array], names: list[str]) -> Array:
     matrix = np.empty(
         (len(names), len(values[names[0]])), np.result_type(*{values[name].dtype for name in names})
     )
-    for row, name in zip(matrix, names):
-        row[:] = values.pop(name)
+    list(in_threads(lambda k: np.copyto(matrix[k], values.pop(names[k])), range(len(names)), matrix.shape[1]))
     return matrix

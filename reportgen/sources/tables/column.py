@@ -12,7 +12,8 @@ import pyarrow as pa
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import canonical, likeness, missing_marks
 from reportgen.predictions import Coded
-from reportgen.stats.arrays import Array, gather, in_threads, index_type
+from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.blocks import gather, in_threads
 from reportgen.wording import plural
 
 from . import integers

@@ -3,7 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from reportgen.stats.arrays import Array, gather, index_type
+from reportgen.stats.arrays import Array, index_type
+from reportgen.stats.blocks import gather
 
 from .arrow import as_flags, as_numpy
 
@@ -48,10 +49,10 @@ def _from_digits(texts: pa.Array) -> Array | None:
 
 def numbered(values: Array) -> tuple[Array, Array]:
     """Each value's position among the different values, and those values in rising order."""
-    low = values.min()
-    span = int(values.max() - low) + 1
-    if span <= _DENSE * len(values):
-        offsets, present = values - low, np.zeros(span, bool)
+    high = int(values.max())
+    low = 0 if high < _DENSE * len(values) else int(values.min())
+    if (span := high - low + 1) <= _DENSE * len(values):
+        offsets, present = values - low if low else values, np.zeros(span, bool)
         present[offsets] = True
         distinct = np.flatnonzero(present) + low
         if len(distinct) == span:

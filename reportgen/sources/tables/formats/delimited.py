@@ -15,10 +15,9 @@ from pyarrow import csv as arrow_csv
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.labels import as_number, tidy
-from reportgen.sources.tables.arrow import from_numpy, from_texts
 from reportgen.wording import plural
 
-from . import layout, quoting
+from . import characters, layout, quoting
 from .base import Options, Source, Style, Values
 from .stored import Stored
 from .text import TextFile
@@ -90,34 +89,42 @@ class Delimited(Source):
         numeric = {
             p for p in numeric if all(map(_number_or_empty, (r[p] for r in self._sample[:10] if r[p:])))
         }
-        table = self._table(positions, numeric)
-        if self._may_hide_rows(len(table)):
+        columns = self._columns(positions, numeric)
+        if self._may_hide_rows(len(columns[0])):
             self._count_rows()
-        return [
-            _as_floats(own) if p in numeric else _by_character(own)
-            for p, own in zip(positions, table.columns)
-        ]
+        return list(map(_as_floats, columns))
 
     def locate(self, row: int) -> str:
         return f"line {next(islice(self._rows(), row, None))[0]}"
 
-    def _table(self, positions: Sequence[int], numeric: Collection[int]) -> pa.Table:
+    def _columns(self, positions: Sequence[int], numeric: Collection[int]) -> list[Values]:
+        """Each in the narrowest type that it turns out to fit."""
+        # Where the first rows do not show the decimal mark, a later 1.200 must be seen as it is written.
+        number = pa.float64() if self.style.decimal else pa.int64()
+        texts = {position: self._text_type(position) for position in positions}
+        types = texts | dict.fromkeys(numeric, number)
+        if single := [
+            p for p in positions if p not in numeric and max(map(len, self._sampled(p)), default=0) == 1
+        ]:
+            with suppress(pa.ArrowInvalid):
+                columns = self._parse(types | dict.fromkeys(single, characters.BYTE), _BLOCK)
+                return [
+                    characters.as_labels(own) if p in single else own for p, own in zip(positions, columns)
+                ]
         with suppress(pa.ArrowInvalid):
-            return self._parse(positions, numeric, _BLOCK)
+            return self._parse(types, _BLOCK)
         with suppress(pa.ArrowInvalid):  # as text, a column can say which of its cells is no number
-            return self._parse(positions, (), _LARGE_BLOCK)
+            return self._parse(texts, _LARGE_BLOCK)
         if not self._count_rows():
-            return pa.table({str(position): pa.nulls(0, pa.string()) for position in positions})
+            return [pa.chunked_array([pa.nulls(0, pa.string())]) for _ in positions]
         try:
-            return self._parse(positions, (), min(self._file.size + _BLOCK, _LARGEST_BLOCK))
+            return self._parse(texts, min(self._file.size + _BLOCK, _LARGEST_BLOCK))
         except pa.ArrowInvalid as error:
             raise ReportgenError(f"{self.name}: cannot be read as a table ({quoted(error, 200)}).") from None
 
-    def _parse(self, positions: Sequence[int], numeric: Collection[int], block: int) -> pa.Table:
-        # Where the first rows do not show the decimal mark, a later 1.200 must be seen as it is written.
-        number = pa.float64() if self.style.decimal else pa.int64()
+    def _parse(self, types: dict[int, pa.DataType], block: int) -> list[Values]:
         with self._requoted() if self._padded else self._file.arrow(self._start) as stream:
-            return arrow_csv.read_csv(
+            table = arrow_csv.read_csv(
                 stream,
                 arrow_csv.ReadOptions(
                     column_names=[str(position) for position in range(len(self.header))],
@@ -129,18 +136,21 @@ class Delimited(Source):
                     invalid_row_handler=self._skip_if_blank if block > _BLOCK else None,
                 ),
                 arrow_csv.ConvertOptions(
-                    include_columns=[str(position) for position in positions],
-                    column_types={str(p): number if p in numeric else self._text_type(p) for p in positions},
+                    include_columns=[str(position) for position in types],
+                    column_types={str(position): kind for position, kind in types.items()},
                     null_values=[""],
                     decimal_point=self.style.decimal or ".",
                 ),
             )
+        return list(table.columns)
+
+    def _sampled(self, position: int) -> set[str]:
+        return {record[position] for record in self._sample if position < len(record)}
 
     def _text_type(self, position: int) -> pa.DataType:
-        """Labels are best stored once each. For ids and single characters, that would only cost time."""
-        cells = [record[position] for record in self._sample if position < len(record)]
-        plain = len(set(cells)) > _MOSTLY_DISTINCT or all(len(cell.encode()) == 1 for cell in cells)
-        return pa.string() if plain else pa.dictionary(pa.int32(), pa.string())
+        """Labels are best stored once each. For ids, that would only cost time."""
+        ids = len(self._sampled(position)) > _MOSTLY_DISTINCT
+        return pa.string() if ids else pa.dictionary(pa.int32(), pa.string())
 
     @cached_property
     def _has_quotes(self) -> bool:
@@ -245,25 +255,6 @@ def _full_header(dialect: _Dialect, body: list[str]) -> list[str]:
 
 def _as_floats(values: Values) -> Values:
     return values.cast(pa.float64(), safe=False) if values.type == pa.int64() else values
-
-
-def _by_character(values: Values) -> Values:
-    """Labels of one character each, such as 0 and 1, encoded by their bytes, which need no hashing."""
-    if values.type != pa.string() or not len(values):
-        return values
-    characters = []
-    for chunk in filter(len, values.chunks):
-        _, offsets, data = chunk.buffers()
-        ends = np.frombuffer(offsets, np.int32, len(chunk) + 1)
-        if ends[-1] != len(chunk) or (ends[1:] == ends[:-1]).any():
-            return values
-        characters.append(np.frombuffer(data, np.uint8, len(chunk)))
-    text = (joined := np.concatenate(characters)).tobytes()
-    used = bytes(sorted(filter(text.__contains__, range(joined.min(), joined.max() + 1)), key=text.index))
-    codes = np.frombuffer(text.translate(bytes.maketrans(used, bytes(range(len(used))))), np.int8)
-    return pa.chunked_array(
-        [pa.DictionaryArray.from_arrays(from_numpy(codes), from_texts(used.decode()), safe=False)]
-    )
 
 
 def _number_or_empty(cell: str) -> bool:
