@@ -1,14 +1,14 @@
 """The results as one long table, for `Report.to_frame()` and the page's CSV download.
 
-The table is made from a recipe, so that the page need not hold its figures twice. Each step has the
-cells that say where a figure belongs, and either the rest of one row or the path to an object of estimates in
-the results, each of which makes a row.
+The table is made from a recipe, so that the page need not hold its figures twice. Each step has the cells
+that its rows share, the path to an object in the results, and the way from there to each row's figure. With
+no ways, each of the object's keys is a figure. With no path, the cells are a whole row.
 """
 
 from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import getitem
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from .results import Results
 
@@ -26,43 +26,54 @@ _COUNTS = ("rows", "events", "support", "predicted", "capture", "lift", "psi")
 _UNLISTED = ("best_thresholds", "cross_validation", "examples")
 
 
+class Step(NamedTuple):
+    cells: Cells
+    path: Path | None = None
+    ways: dict[str, Path] | None = None  # by metric
+
+
 class Recipe(TypedDict):
     columns: list[str]
-    steps: list[tuple[Cells, Path | None]]
+    steps: list[Step]
 
 
 def recipe(results: Results) -> Recipe:
-    steps: list[tuple[Cells, Path | None]] = []
+    steps: list[Step] = []
     for number, model in enumerate(results["models"]):
         place = {"model": model["name"], "scope": "overall"}
-        steps += _measurement({**model, "rows": results["rows"]}, place, ["models", number])
+        steps += _measurement(model, place, ["models", number])
+        steps.append(Step(place | {"scope": "overall, counts"}, [], {"rows": ["rows"]}))
         for key, item in model.items():
             if key not in (*_SETS, *_UNLISTED):
                 steps += _within(item, place | {"scope": _SCOPES.get(key, key)}, ["models", number, key], [])
-        steps += ((place | cells, None) for cells in _folds(model))
+        steps += (Step(place | cells) for cells in _folds(model))
     for number, pair in enumerate(results["comparisons"]):
         place = {"model": pair["a"], "scope": "comparison", "versus": pair["b"]}
-        steps.append((place, ["comparisons", number, "metrics"]))
+        steps.append(Step(place, ["comparisons", number, "metrics"]))
     for gate in results["gates"]:
         for test in gate["checks"]:
             cells = {key: value for key, value in test.items() if key in COLUMNS}
-            steps.append((cells | {"scope": "gate", "metric": gate["metric"], "method": gate["rule"]}, None))
+            steps.append(Step(cells | {"scope": "gate", "metric": gate["metric"], "method": gate["rule"]}))
     return Recipe(columns=COLUMNS, steps=steps)
 
 
 def rows(results: Results) -> Iterator[Cells]:
     """The page's script follows the recipe in the same way."""
-    for cells, path in recipe(results)["steps"]:
+    for cells, path, ways in recipe(results)["steps"]:
         if path is None:
             yield cells
             continue
-        estimates: Any = reduce(getitem, path, results)  # type: ignore[arg-type]
-        yield from (
-            {**cells, "metric": name, "value": e.get("difference"), **e} for name, e in estimates.items()
-        )
+        for metric, way in (ways or {key: [key] for key in _at(results, path)}).items():
+            own = _at(results, [*path, *way])
+            figure = {"value": own.get("difference"), **own} if isinstance(own, dict) else {"value": own}
+            yield {**cells, "metric": metric, **figure}
 
 
-def _within(node: Any, place: Cells, path: Path, labels: list[str]) -> Iterator[tuple[Cells, Path | None]]:
+def _at(results: Any, path: Path) -> Any:
+    return reduce(getitem, path, results)
+
+
+def _within(node: Any, place: Cells, path: Path, labels: list[str]) -> Iterator[Step]:
     """Every measurement and estimate below a model's key, named by the keys that lead to it."""
     if isinstance(node, list):
         for position, item in enumerate(node):
@@ -79,26 +90,26 @@ def _within(node: Any, place: Cells, path: Path, labels: list[str]) -> Iterator[
         if any(_is_estimates(node.get(key)) for key in _SETS) or _is_estimate(node.get("observed")):
             yield from _measurement(node, here | {"threshold": node.get("threshold")}, path)
         elif _is_estimates(node):
-            yield here, path
+            yield Step(here, path)
         elif _is_estimate(node):
-            yield here | {"metric": path[-1], **node}, None
+            yield Step(here, path, {str(path[-1]): []})
         else:
             for key, item in node.items():
                 yield from _within(item, place, [*path, key], [*labels, key])
 
 
-def _measurement(node: Mapping[str, Any], place: Cells, path: Path) -> Iterator[tuple[Cells, Path | None]]:
+def _measurement(node: Mapping[str, Any], place: Cells, path: Path) -> Iterator[Step]:
     for key, suffix in _SETS.items():
         if node.get(key):
-            yield place | {"scope": place["scope"] + suffix}, [*path, key]
-    counts = {key: node[key] for key in _COUNTS if node.get(key) is not None}
+            yield Step(place | {"scope": place["scope"] + suffix}, [*path, key])
+    counts: dict[str, Path] = {key: [key] for key in _COUNTS if node.get(key) is not None}
     matrix = node.get("confusion", [])
     if len(matrix) == 2 and not isinstance(matrix[0][0], list):
-        counts |= zip(("tn", "fp", "fn", "tp"), (*matrix[0], *matrix[1]))
-    counted = place | {"scope": f"{place['scope']}, counts"}
-    yield from ((counted | {"metric": key, "value": value}, None) for key, value in counts.items())
+        counts |= {key: ["confusion", *divmod(cell, 2)] for cell, key in enumerate(("tn", "fp", "fn", "tp"))}
     if "observed" in node:
-        yield counted | {"metric": "observed", **node["observed"]}, None
+        counts["observed"] = ["observed"]
+    if counts:
+        yield Step(place | {"scope": f"{place['scope']}, counts"}, path, counts)
 
 
 def _folds(model: Mapping[str, Any]) -> Iterator[Cells]:

@@ -57,7 +57,7 @@ def cross_fit(rows: Scores, rules: list[Rule], fold: Coded) -> list[tuple[Array,
     by_fold = [[choice.cut for choice in choices or ()] for choices in chosen]
     if not all(by_fold):
         return None
-    position = np.searchsorted(numbers, np.arange(len(fold.names)))
+    position = np.searchsorted(numbers, np.arange(numbers[-1] + 1))
     found = []
     for own in zip(*by_fold):
         table = np.hstack(own)  # the folds run along the last axis

@@ -19,9 +19,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
-from PIL import Image
 
-from . import label_layout
+from . import label_layout, png
 from .chart import BOTTOM, DASHES, FAINT, GREY, INK, RIGHT, TOP, WIDTH, Chart, Field, Series
 from .lettering import BUNDLED
 from .painting import Job
@@ -29,11 +28,11 @@ from .sheet import LABEL, SWATCH, TICK, Sheet, on_page, standing_alone
 from .ticks import ticks
 
 _SCALE = 2
+_SHADES, _COLOURS = 9, 63  # for the edges of each colour that is drawn, and at most
 _VECTOR_DPI = 288  # of a heat map within a vector figure
 _UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _STYLE = {key: value for key, value in matplotlib.rcParamsDefault.items() if not key.startswith("backend")}
 _STYLE |= {"text.parse_math": False, "font.family": BUNDLED, "lines.scale_dashes": True}
-_STYLE |= {"text.hinting": "no_hinting"}  # it is slow, and no help at twice the display size
 _STYLE |= {"svg.hashsalt": "reportgen"}  # or its ids would be random
 _drawing = threading.Lock()  # matplotlib's settings are global while they are ours
 
@@ -85,14 +84,8 @@ class _Canvas:
         for artist in sorted(self.artists, key=Artist.get_zorder):
             artist.set_figure(self)  # type: ignore[arg-type]
             artist.draw(renderer)
-        image = Image.fromarray(pixels).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE)
-        # The background's bucket has averaged in its neighbours; on a white page it must be white.
-        palette = np.reshape(image.getpalette() or [], (-1, 3))
-        palette[np.asarray(image.crop((0, 0, 1, 1))).item()] = 255
-        image.putpalette(palette.astype(np.uint8).tobytes())
-        file = io.BytesIO()
-        image.save(file, "PNG", compress_level=8)
-        return file.getvalue()
+        shades = _SHADES * len({series.colour for series in self.chart.series} | {INK, GREY})
+        return png.encoded(pixels, _COLOURS if self.chart.background else min(shades, _COLOURS))
 
     def vector(self, file_type: str) -> bytes:
         from matplotlib.figure import Figure

@@ -77,9 +77,10 @@ class Tally:
         places = np.cumsum(self._first[:-1], dtype=cells.dtype)
 
         def scatter(span: slice) -> None:
-            cells[order[span]] = places[span] + (self._positive[span] * cells.dtype.type(len(self)) - 1)
+            cells[order[span]] = places[span]
 
         list(in_threads(scatter, spans(len(order))))
+        cells += self.truth * cells.dtype.type(len(self)) - 1
         self._order = None
         return cells
 

@@ -74,10 +74,14 @@ const embedded = (name) => unpack(document.getElementById(`reportgen-${name}`).t
 
 // The table of `Report.to_frame()`, by the recipe that `tabular.py` describes.
 function toCsv(results, { columns, steps }) {
-  const rows = steps.flatMap(([cells, path]) => {
+  const at = (path) => path.reduce((node, key) => node[key], results);
+  const rows = steps.flatMap(([cells, path, ways]) => {
     if (!path) return [cells];
-    const estimates = path.reduce((node, key) => node[key], results);
-    return Object.entries(estimates).map(([metric, own]) => ({ ...cells, metric, value: own.difference, ...own }));
+    const each = ways ? Object.entries(ways) : Object.keys(at(path)).map((key) => [key, [key]]);
+    return each.map(([metric, way]) => {
+      const own = at([...path, ...way]);
+      return { ...cells, metric, ...(typeof own === "object" ? { value: own.difference, ...own } : { value: own }) };
+    });
   });
   const lines = [columns, ...rows.map((row) => columns.map((name) => row[name]))];
   // An apostrophe keeps a spreadsheet from running text as a formula.

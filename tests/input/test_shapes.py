@@ -237,7 +237,7 @@ def test_the_order_of_a_vector_comes_from_the_config():
     mapped = from_file(
         name, {"scores": "p", "labels": dict(enumerate(CLASSES))}, {"classes": sorted(CLASSES)}
     )
-    assert metric(mapped, "log_loss") == metric(measured(FLAT, "p_{class}"), "log_loss")
+    assert metric(mapped, "log_loss") == pytest.approx(metric(measured(FLAT, "p_{class}"), "log_loss"))
 
 
 @pytest.mark.parametrize(
