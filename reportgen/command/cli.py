@@ -49,7 +49,9 @@ def commands() -> None:
     "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Override a config value. Repeatable."
 )
 @click.option("--previous", metavar="FILE", help="An earlier report (HTML or JSON) to compare with.")
-@click.option("--trust-pickle", is_flag=True, help="Open .pkl and .joblib models, which can run any code.")
+@click.option(
+    "--trust-pickle", is_flag=True, help="Open model files that can run any code, such as .pkl and .joblib."
+)
 @click.option("-q", "--quiet", is_flag=True, help="Print only errors and failed gates.")
 def run(
     configs: tuple[Path, ...],

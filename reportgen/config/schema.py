@@ -59,7 +59,9 @@ class Config(Section):
     card: Card | None = key("Text for reviewers.")
     examples: ExamplesOrCount = key("How many rows to list, or {rows, show}.", 0)
     headline: MetricNames | None = key(
-        "The metrics of the summary; the first is the primary one.", min_length=1, max_length=8
+        "The metrics of the summary; the first with a better direction is the primary one.",
+        min_length=1,
+        max_length=8,
     )
     omit: Names = key("The sections to leave off the page.", [])
     confidence_level: float = key("The level of every interval.", 0.95, ge=0.5, le=0.9999)

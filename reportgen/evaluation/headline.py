@@ -1,4 +1,4 @@
-"""The metrics of the summary. The first is the primary one."""
+"""The metrics of the summary. The first with a better direction is the primary one."""
 
 from collections.abc import Sequence
 
