@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array
+from .sorting import with_rows
 
 _SURPRISING = 1e-3  # the matches that chance would give a row
 _CONFLICTS = 0.2  # how often copies may differ in their label, as a part of how often any two rows do
@@ -23,12 +24,11 @@ class Matches(NamedTuple):
 def matches(then: Array, now: Array) -> Matches:
     """A key of -1 matches nothing."""
     ordered, sought = np.sort(then), np.sort(now)
-    if not (ordered.take(np.searchsorted(ordered, sought), mode="clip") == sought).any():  # the quick way out
-        return Matches(np.zeros(0, np.intp), np.zeros(0, np.intp))
-    order = np.argsort(now)
     places = np.searchsorted(ordered, sought)
-    found = (ordered.take(places, mode="clip") == sought) & (sought != -1)
-    return Matches(order[found], np.argsort(then)[places[found]])
+    if not (found := ordered.take(places, mode="clip") == sought).any():  # the quick way out
+        return Matches(np.zeros(0, np.intp), np.zeros(0, np.intp))
+    found &= sought != -1
+    return Matches(with_rows(now)[1][found], with_rows(then)[1][places[found]])
 
 
 def frequencies(then: Array, now: Array, rows: Array) -> Array:
@@ -88,10 +88,9 @@ def twins(then: Array, now: Array, then_truth: Array, now_truth: Array) -> Array
     However coarse the keys and however the samples differ, a key that occurs twice by chance is split between
     them at most half of the time. So the pairs within a sample bound the chance pairs across the two.
     """
-    keys = np.concatenate([then, now])
-    order = np.argsort(keys)
-    _, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
-    first, second = np.sort(order[starts[sizes == 2] + np.arange(2)[:, None]], axis=0)
+    keys, order = with_rows(np.concatenate([then, now]))
+    starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+    first, second = order[starts[:-1][np.diff(starts) == 2] + np.arange(2)[:, None]]
     split = (first < len(then)) & (second >= len(then))
     earlier, later, within = first[split], second[split] - len(then), np.count_nonzero(~split)
     copies = later[np.atleast_2d(then_truth[..., earlier] == now_truth[..., later]).all(axis=0)]

@@ -65,11 +65,10 @@ def with_rows(scores: Array) -> tuple[Array, Array]:
 
 
 def integers_with_rows(numbers: Array) -> tuple[Array, Array]:
-    """The same for whole numbers that are not negative."""
+    """The same, in fewer steps, for whole numbers that are not negative."""
     row_bits = len(numbers).bit_length()
     if int(numbers.max()).bit_length() + row_bits > 63:
-        order = np.argsort(numbers, kind="stable")
-        return numbers[order], order
+        return with_rows(numbers)
     keys = np.left_shift(numbers, row_bits, dtype=np.int64)
     keys |= np.arange(len(numbers))
     _sort(keys)

@@ -64,6 +64,9 @@ def rows_like(values: Values, texts: list[str]) -> list[Array]:
 def where_all(columns: list[Values], texts: list[str], rows: Array) -> Array:
     """Those of `rows` at which every column holds its text."""
     for values, text in zip(columns, texts):
+        if pa.types.is_floating(values.type) and not text:  # which mostly leaves no row to spell out
+            rows = rows[rows_like(values.take(from_numpy(rows)), [text])[0]]
+    for values, text in zip(columns, texts):
         cells, wanted = as_python(ordinary(values).take(from_numpy(rows))), _plain(text)
         rows = rows[np.array([_plain(cell) == wanted for cell in cells], bool)]
     return rows

@@ -128,6 +128,9 @@ class Column:
     def _spelt(self, spell: Callable[[pa.Array], pa.Array]) -> tuple[Array, pa.Array]:
         encoded = [self._encoded(part) for part in self.parts]
         spelt = [spell(dictionary) for dictionary, _ in encoded]
+        written, names = encoded[0][0], spelt[0]
+        if [part.type for part in self.parts] == [pa.string()] and names.equals(written.cast(names.type)):
+            return _recode(encoded, [np.arange(len(names))], len(self), len(names)), names  # none can merge
         merged = pa.concat_arrays(spelt).dictionary_encode()
         lookups = np.split(as_numpy(merged.indices, -1), np.cumsum(list(map(len, spelt)))[:-1])
         return _recode(encoded, lookups, len(self), len(merged.dictionary)), merged.dictionary
