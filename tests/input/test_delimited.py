@@ -166,6 +166,21 @@ def test_a_file_of_many_blocks():
 
 
 @pytest.mark.parametrize(
+    ("cell", "counts", "dropped"),
+    [("c", {"c": 1}, 0), ("long", {"long": 1}, 0), ("é", {"é": 1}, 0), ("", {}, 1), (" ", {}, 1)],
+)
+def test_labels_of_one_character_may_be_followed_by_any_other(cell, counts, dropped):
+    text = "y,p\n" + "b,a\na,a\n" * 5000 + f"{cell},b\n"
+    found = from_text(text, {"prediction": "p"}, {"missing": "drop"})
+    assert (found["class_counts"], found["dropped"]) == ({"a": 5000, "b": 5000} | counts, dropped)
+
+
+def test_a_late_label_of_one_byte_that_is_no_utf8_is_refused():
+    with refused("dataset.encoding"):
+        from_text(b"y,p\n" + b"b,a\na,a\n" * 200_000 + b"\xe9,b\n", {"prediction": "p"})
+
+
+@pytest.mark.parametrize(
     "rows",
     [
         "a,a,5|a,b,1|a,Total,6|b,b,5|b,a,2|b,Total,7|Total,a,7|Total,b,6|Total,Total,13",

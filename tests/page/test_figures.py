@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from reportgen.page import Page
-from reportgen.render import chart, label_layout, painter
+from reportgen.render import chart, label_layout, painter, png
 from reportgen.sections.curves.charts import precision_steps
 from tests.support import calibrated, evaluation, results
 
@@ -75,3 +75,12 @@ def test_the_palette_stands_out_against_white():
         parts = np.array(list(bytes.fromhex(colour[1:]))) / 255
         linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
         assert 1.05 / (linear @ [0.2126, 0.7152, 0.0722] + 0.05) >= 3
+
+
+@pytest.mark.parametrize("inked", [0, 0.02, 1])
+def test_a_png_decodes_to_its_pixels(inked):
+    random = np.random.default_rng(0)
+    inks = np.array([[0, 0, 0, 255], [0, 114, 178, 255], [213, 94, 0, 255]], np.uint8)
+    pixels = np.where(random.random((20, 90, 1)) < inked, inks[random.integers(3, size=(20, 90))], 255)
+    pixels = np.repeat(pixels, 3, axis=0)  # so that some rows are stored as differences
+    assert np.array_equal(Image.open(io.BytesIO(png.encoded(pixels, 27))).convert("RGBA"), pixels)

@@ -139,6 +139,7 @@ def test_to_frame():
     assert (north["slice_by"], north["slice"], north["value"]) == ("region", "north", 0.9)
     assert pd.isna(south["value"]) and south["reason"] == "no row belongs to the class"
     assert "threshold, cross-fitted" in recall.index
+    assert frame.value[frame.metric == "versus_null"].tolist() == [pytest.approx(58 / 65 - 45 / 65)]
     assert not frame.duplicated(list(frame.columns[: frame.columns.get_loc("value")])).any()
 
 

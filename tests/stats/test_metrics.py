@@ -12,6 +12,7 @@ from sklearn import metrics as sk
 
 from reportgen.stats.blocks import BLOCK
 from reportgen.stats.scales import softmax_logits
+from tests.support import results
 
 from .samples import COSTS, draw, values, weights
 
@@ -216,3 +217,16 @@ def test_reliability_has_ten_equal_bins():
     table = sample.evaluate()["models"][0]["reliability"]
     assert [row["predicted"] for row in table] == approx(sample.scores[0][order].mean(axis=1).tolist())
     assert [row["observed"] for row in table] == approx(sample.truth[order].mean(axis=1).tolist())
+
+
+@pytest.mark.parametrize("labels", [3, 8, 70, 140])
+def test_the_multilabel_baseline_answers_the_commonest_set(labels):
+    random = np.random.default_rng(0)
+    truth = random.integers(2, size=(60, labels))
+    truth[:20, :-1] = truth[0, :-1]  # two sets that differ in the last label only
+    truth[:20, -1] = np.arange(20) < 14
+    names = [f"t{k:03}" for k in range(labels)]
+    columns = {f"{side}_{name}": column for side in "yp" for name, column in zip(names, truth.T)}
+    found = results(columns, {"scores": "p_{class}"}, {"target": "y_{class}"})
+    sets, counts = np.unique(truth, axis=0, return_counts=True)
+    assert found["baseline"]["answer"] == [name for name, own in zip(names, sets[counts.argmax()]) if own]

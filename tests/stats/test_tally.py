@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.metrics import roc_curve
 
-from reportgen.stats import sorting
+from reportgen.stats import blocks, curves, sorting
 from reportgen.stats.design import Design
 from reportgen.stats.ranking import ranking_estimates
 from reportgen.stats.tally import Tally
@@ -61,6 +62,36 @@ def test_integers_sort_with_their_rows(largest):
     assert sorted(order) == list(range(100))
 
 
+@pytest.mark.parametrize("cores", [1, 2, 5])
+def test_long_keys_sort_alike_on_any_number_of_cores(cores, monkeypatch):
+    monkeypatch.setattr(blocks, "cores", lambda: cores)
+    random, rows = np.random.default_rng(0), 17 * blocks.BLOCK
+    for keys in (random.normal(size=rows).round(3), 2**62 + random.integers(0, 5000, rows)):
+        assert np.array_equal(sorting.with_rows(keys)[1], np.argsort(keys, kind="stable"))
+
+
+def test_order_by_is_lexsort():
+    keys = [TRUTH, COUNT, SCORES["tied, with both zeros"]]
+    assert np.array_equal(sorting.order_by(keys), np.lexsort(keys[::-1]))
+
+
+@pytest.mark.parametrize("values", SCORES.values(), ids=SCORES)
+@pytest.mark.parametrize("edges", [1, 2, 300])
+def test_bins_are_those_of_searchsorted(values, edges):
+    edges = np.sort(values[:edges])
+    values = np.append(np.tile(values, 15), [-np.inf, np.inf, np.nan]).astype(values.dtype)
+    assert np.array_equal(blocks.bins_of(values, edges), np.searchsorted(edges, values, side="right"))
+
+
+def test_a_curve_drawn_from_an_outline_lies_on_the_whole_curve():
+    scores = SCORES["distinct"] + TRUTH
+    at = curves.drawn_counts(curves.outline(Tally(scores, TRUTH, DESIGNS["plain"])), 60)
+    fp, tp = at.fp / np.sum(~TRUTH), at.tp / TRUTH.sum()
+    assert set(zip(fp, tp)) < set(zip(*roc_curve(TRUTH, scores, drop_intermediate=False)[:2]))
+    assert (fp[0], tp[0], fp[-1], tp[-1]) == (0, 0, 1, 1)
+    assert max(np.diff(fp).max(), np.diff(tp).max()) < 1 / 50
+
+
 @pytest.mark.parametrize("size", [2, 90])
 def test_squared_sums_by_group(size):
     design, values, index = (
@@ -70,6 +101,16 @@ def test_squared_sums_by_group(size):
     )
     by_group = pd.Series(values * design.mass).groupby([index, design.group]).sum()
     assert design.squared_sums(values, index, size) == approx((by_group**2).groupby(level=0).sum().to_numpy())
+
+
+@pytest.mark.parametrize("size", [2, 90])
+@pytest.mark.parametrize("arrange", [np.sort, np.asarray])
+def test_no_block_of_rows_splits_a_group(size, arrange):
+    random, rows = np.random.default_rng(0), 6 * blocks.BLOCK
+    group = arrange(np.where(random.random(rows) < 0.4, 9_000, random.integers(0, 30_000, rows)))
+    values, index = random.normal(1, size=rows), random.integers(0, size, rows)
+    expected = (pd.Series(values).groupby([index, group]).sum() ** 2).groupby(level=0).sum()
+    assert Design(rows, group=group).squared_sums(values, index, size) == approx(expected.to_numpy())
 
 
 @pytest.mark.parametrize("rows", [20, 400])
