@@ -205,19 +205,46 @@ SHAPES: dict[str, Case] = {
     "xgboost-file": Saved(Table("features", 5), holder=None, suffix="ubj"),
     "lightgbm-file": Saved(Table("features", 5), holder=None, suffix="lgb"),
 }
-_MANY_CLASSES = Table("ten_predicted", 5_000)
+_LONGEST_LISTS = {
+    "thresholds": [k / 101 for k in range(1, 101)],
+    "gates": [{"metric": "accuracy", "min": k / 10_000} for k in range(1_000)],
+    "bands": 100,
+    "prevalence": [k / 50 for k in range(1, 21)],
+    "examples": {"rows": 1_000, "show": [f"county{k}" for k in range(20)]},
+    "cross_validation": {"fold": "fold"},
+}
+
+
+def _at_limit(
+    config: Mapping[str, Any], table: Table | None = None, rows: int = 200_000, **dataset: Any
+) -> Report:
+    return Report(table or Table("crowded", 20), config, dataset, sizes=(rows,), memory=4e9)
+
+
+def _many_classes(models: int) -> Report:
+    predictions = [{"prediction": f"predicted_{k}"} for k in range(models)]
+    return _at_limit({"models": predictions}, Table("twenty_predicted", 5_000), 20_000)
+
+
 LIMITS: dict[str, Case] = {
     "review-20-columns": whole_review(20, memory=4e9, page=800e3),
-    **{
-        name: Report(
-            _MANY_CLASSES,
-            {"models": [{"prediction": f"predicted_{k}"} for k in range(models)]},
-            sizes=(20_000,),
-            memory=4e9,
-        )
-        for name, models in (("5000-classes", 1), ("5000-classes-10-models", 10))
-    },
     "100-slices": Report(Table("stores", 100), {"slices": ["store"]}, page=400e3),
     "100m-parquet": _file("parquet", sizes=(100_000_000,), seconds=60, memory=6e9),
+    "5000-classes": _many_classes(1),
+    "5000-classes-20-models": _many_classes(20),
+    "5000-scored-classes": _at_limit({}, Table("classes", 5_000, "parquet"), 20_000),
+    "5000-labels": _at_limit(
+        _PER_CLASS, Table("multilabel", 5_000, "parquet"), 10_000, target="true_{class}"
+    ),
+    "1000-inspected": whole_review(1_000, sizes=(20_000,), memory=4e9),
+    "20-models": _at_limit({"models": _models(20)}),
+    "2000-slices": _at_limit({"slices": ["store"]}),
+    "100-slicings": _at_limit({"slices": [f"region{k}" for k in range(100)]}),
+    "100000-values": _at_limit({"slices": ["customer"]}),
+    "1000-periods": _at_limit({}, time={"column": "date", "every": "day"}),
+    "4000-fairness-groups": _at_limit(
+        {"fairness": [{"column": f"county{k}", "favourable": 0} for k in range(20)]}
+    ),
+    "longest-lists": _at_limit(_LONGEST_LISTS),
 }
 CASES = FEATURES | SHAPES | LIMITS

@@ -58,8 +58,9 @@ def limits() -> bool:
         cells = [f"`{name}`", f"{case.sizes[-1]:,}", job.time_cell(), size(memory), _page(job)]
         results.row([*cells, "; ".join(filter(None, targets))], [job])
     return results.close(
-        "The review has a reference of as many rows, twelve months and twenty inspected columns. The 5,000 "
-        "classes are predicted labels. Memory is the peak of all processes together (PSS)."
+        "The review and `1000-inspected` have a reference of as many rows, and twelve months. "
+        "`longest-lists` has as many thresholds, gates, bands, prevalences, examples and folds as are "
+        "allowed. Memory is the peak of all processes together (PSS)."
     )
 
 

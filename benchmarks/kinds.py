@@ -98,9 +98,9 @@ def predicted(rng: Generator, rows: int, width: int) -> Columns:
 
 
 @kind
-def ten_predicted(rng: Generator, rows: int, width: int) -> Columns:
+def twenty_predicted(rng: Generator, rows: int, width: int) -> Columns:
     labels = rng.permutation(rows) % width
-    return {"label": labels} | {f"predicted_{k}": _guesses(rng, labels, width) for k in range(10)}
+    return {"label": labels} | {f"predicted_{k}": _guesses(rng, labels, width) for k in range(20)}
 
 
 @kind
@@ -170,12 +170,22 @@ def stores(rng: Generator, rows: int, width: int) -> Columns:
     return binary(rng, rows, width) | {"store": _names("store", rng.integers(width, size=rows))}
 
 
+@kind
+def crowded(rng: Generator, rows: int, width: int) -> Columns:
+    """`width` models, and columns with as many values as the limits allow."""
+    counts = {"store": 2_000, "customer": 100_000, "fold": 200}
+    counts |= {f"region{k}": 20 for k in range(100)} | {f"county{k}": 200 for k in range(20)}
+    columns = {name: _names("no", rng.integers(count, size=rows)) for name, count in counts.items()}
+    days = np.datetime64("2024-01-01") + rng.integers(1_000, size=rows)
+    return models(rng, rows, width) | columns | {"date": days}
+
+
 def _year(rng: Generator, rows: int, width: int, year: str, shift: float) -> Columns:
     """Every third column holds categories. `shift` moves the first, and weakens the model in one category."""
     labels, columns = _labels(rng, rows), {}
     for k in range(width):
         if k % 3 == 1:
-            columns[f"x{k}"] = _names("kind", rng.integers(4 + k, size=rows))
+            columns[f"x{k}"] = _names("kind", rng.integers(4 + k % 30, size=rows))
         elif k % 3 == 2:
             columns[f"x{k}"] = rng.poisson(5 * k + labels)
         else:
