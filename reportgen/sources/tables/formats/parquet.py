@@ -27,7 +27,8 @@ class Parquet(Source):
             file = parquet.ParquetFile(stream, read_dictionary=text)
             groups = tracked(f"Reading {self.name}", range(file.num_row_groups))
             table = pa.concat_tables([file.read_row_group(g, names) for g in groups] or [file.read(names)])
-        return [table.column(table.column_names.index(name)) for name in names]
+        columns = dict(zip(table.column_names, table.columns))
+        return [columns[name] for name in names]
 
     def first_cells(self, position: int) -> Values:
         with self._file.arrow() as stream:
