@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import Array, index_type
 from .blocks import bins_of, sums
+from .subsample import scattered
 
 _SAMPLE = 1 << 16  # values from which cut points are taken
 _COARSE = np.array([2.5, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 85, 90, 95, 97.5]) / 100
@@ -126,7 +127,7 @@ def _on_cuts(values: Array, cuts: list[float], conditions: list[Condition]) -> G
 
 def _cut_points(values: Array, ranks: Array, slack: float) -> list[float]:
     """Round numbers within `slack` of these quantiles. A value of many rows is cut off on both sides."""
-    sample = values[:: -(-len(values) // _SAMPLE)]
+    sample = values[scattered(len(values), _SAMPLE)]
     sample = np.sort(sample[np.isfinite(sample)]).astype(float)
     if not len(sample):
         return []

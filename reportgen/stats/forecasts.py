@@ -14,6 +14,7 @@ from .arrays import Array, index_type, logit, ratio, sigmoid
 from .blocks import bins_of, gather, sums
 from .design import Design
 from .scales import Scale
+from .subsample import scattered
 
 _SAMPLE = 1 << 17  # scores from which the edges of the cells are taken
 _RANKS = np.union1d(np.linspace(0, 1, 257)[1:-1], sigmoid(np.linspace(-11, 11, 111)))  # finer in the tails
@@ -76,7 +77,7 @@ class Forecast:
         """Half the step of probabilities that were rounded to 0 or 1, which may hide as much of a rate."""
         if self.stated is None or (self.stated.min() > 0 and self.stated.max() < 1):
             return 0.0
-        some = self.stated[:: -(-len(self.stated) // _SAMPLE)]
+        some = self.stated[scattered(len(self.stated), _SAMPLE)]
         return next((0.5 / 10**d for d in (1, 2, 3) if np.allclose(some, some.round(d), 0, 1e-7)), 0.0)
 
     @property
@@ -142,7 +143,7 @@ def _more_than_two_values(scores: Array) -> bool:
 
 def _cells(scores: Array) -> Array:
     """Each score's place among a few hundred quantiles. Tied scores share a cell."""
-    sample = np.sort(scores[:: -(-len(scores) // _SAMPLE)])
+    sample = np.sort(scores[scattered(len(scores), _SAMPLE)])
     edges = np.unique(sample[(_RANKS * len(sample)).astype(np.intp)])
     return bins_of(scores, edges)
 

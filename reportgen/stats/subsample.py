@@ -1,4 +1,4 @@
-"""A seeded sample of the rows that bounds some work, and keeps enough of a rare class."""
+"""Seeded samples of the rows, which bound some work."""
 
 import numpy as np
 
@@ -7,8 +7,19 @@ from .blocks import sums
 from .design import Design
 
 
+def scattered(size: int, most: int) -> Array | slice:
+    """A row from each of `most` equal stretches. Every k-th row would miss a pattern that repeats."""
+    if size <= most:
+        return slice(None)
+    ends = np.arange(most + 1) * size // most
+    return np.random.default_rng(0).integers(ends[:-1], ends[1:])
+
+
 def subsample(truth: Array, design: Design, most: int, random: np.random.Generator) -> tuple[Array, Design]:
-    """Returns about `most` rows, with weights by which they stand for all. A counted row is repeated."""
+    """Returns about `most` rows, with enough of a rare class, and weights by which they stand for all.
+
+    A counted row is repeated.
+    """
     if design.rows <= most and design.count is None:
         return np.arange(design.size), design
     kind = truth if truth.ndim == 1 else np.asarray(truth.any(axis=0), np.int8)

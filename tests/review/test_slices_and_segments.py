@@ -145,3 +145,13 @@ def test_only_the_model_at_fault_has_a_segment():
     ]
     assert set(found.to_frame().query("scope == 'segments'").slice) == {"<b> is “<i>”"}
     assert "&lt;b&gt; is “&lt;i&gt;”" in found.to_html()
+
+
+@pytest.mark.parametrize("order", ["patient", "months"])
+def test_a_segment_is_found_in_a_large_panel_of_equal_groups(order):
+    random, rows = np.random.default_rng(0), 300_000
+    months, stated = np.arange(rows) % 5 * 12 + random.uniform(0, 12, rows), random.normal(-1, 1, rows)
+    y = (random.random(rows) < expit(stated + 1.5 * (months >= 48))).astype(int)
+    frame = pd.DataFrame({"y": y, "s": expit(stated), "months": months, "patient": np.arange(rows) // 5})
+    found = results(frame.sort_values(order), dataset={"group": "patient"}, inspect=["months"])
+    assert "is at least 48" in loud(found)["weak_segment"]["text"]

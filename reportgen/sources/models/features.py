@@ -16,6 +16,7 @@ from reportgen.labels import ABSENT, folded, tidy
 from reportgen.predictions import Coded
 from reportgen.sources.tables.column import Column
 from reportgen.stats.arrays import Array
+from reportgen.stats.subsample import scattered
 
 _MOSTLY = 0.8  # a column with this share of numbers is a numeric one with a dirty cell
 _FLAGS = ("false", "true")
@@ -157,7 +158,7 @@ def _are_sentences(cells: pd.Series) -> bool:
     """Says whether most of the filled cells differ, and most have several words. A date has no words."""
     filled = cells.dropna().str.strip()
     filled = filled[filled != ""]
-    sample = filled.iloc[:: len(filled) // _SAMPLE + 1].astype(object)
+    sample = filled.iloc[scattered(len(filled), _SAMPLE)].astype(object)
     wordy = sample.str.count(_WORD) >= _SENTENCE
     return bool(filled.nunique() > len(filled) / 2 and wordy.mean() > 0.5)
 
