@@ -69,6 +69,15 @@ class Outcomes(ABC):
         """What grouping does to overall formulas with these derivatives (M, 4, K)."""
         return Clustering(*np.array([self.design.clustering(self.influence(own)) for own in slopes]).T)
 
+    def _grouping(self, slopes: Array) -> tuple[Array, Array]:
+        """The factor on their variances, and their critical values."""
+        design, unclustered = self.design, self.variances(slopes)
+        clustered, groups = self.clusterings(slopes)
+        # No row moves some figures, such as kappa among rows of one class. There each group counts as a row.
+        fixed = unclustered * design.effective_rows < 1e-20
+        effect = np.where(fixed, design.effective_rows / design.effective_size, ratio(clustered, unclustered))
+        return effect, group_critical(np.where(fixed, design.effective_size, groups), design.level)
+
     def _clusterings_by_cell(self, slopes: Array, labels: Array) -> Clustering:
         """The same where a row's influence is that of its cell in one class's table (M, 4, labels)."""
         square = partial(np.einsum, "mak,kab,mbk->mk")
@@ -104,12 +113,7 @@ class Outcomes(ABC):
         variance += table.extra_variance(self.squares, self.row_mass, (1, 2))
         effect, critical = np.ones(1), quantile(self.design.level)[None]
         if self.design.group is not None:
-            slopes = table.slopes_for_groups(axis=(1, 2), used=self.variances)
-            clustered, groups = self.clusterings(slopes)
-            effect, critical = (
-                ratio(clustered, self.variances(slopes)),
-                group_critical(groups, self.design.level),
-            )
+            effect, critical = self._grouping(table.slopes_for_groups(axis=(1, 2), used=self.variances))
         columns = (
             variance,
             effect,

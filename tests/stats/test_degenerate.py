@@ -8,6 +8,7 @@ import pytest
 
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.intervals import UNBOUNDED
+from tests.support import results
 
 from .samples import TASKS, draw, entries
 
@@ -86,3 +87,16 @@ def test_two_groups_and_an_empty_cell_give_no_endless_interval(rows):
     json.dumps(found, allow_nan=False)
     assert not list(faults(found))
     assert found["models"][0]["metrics"]["lr_positive"]["reason"] == UNBOUNDED
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", ["kappa", "precision_weighted"])
+def test_a_figure_that_no_row_moves_has_an_interval_among_many_groups(name, seed):
+    random = np.random.default_rng(seed)
+    columns = {"y": np.zeros(90, int), "p": np.arange(90) % 2, "w": random.gamma(2, size=90)}
+    dataset = {"classes": [0, 1], "weight": "w"}
+    alone, grouped = (
+        results(columns | {"g": np.arange(90) // 3}, {"prediction": "p"}, dataset | more)["models"][0]
+        for more in ({}, {"group": "g"})
+    )
+    assert grouped["metrics"][name]["low"] < alone["metrics"][name]["low"]
