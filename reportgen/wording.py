@@ -122,7 +122,7 @@ def apart(a: float, b: float, usual: Callable[[float], str]) -> tuple[str, str]:
     first, second = usual(a), usual(b)
     scale, unit = (100, "%") if first.endswith("%") else (1, "")
     digits = len(first.removesuffix("%").partition(".")[2])
-    while first == second and a != b and digits < _MOST_DIGITS:
+    while first == second and not math.isclose(a, b, rel_tol=1e-13) and digits < _MOST_DIGITS:
         digits += 1
         first, second = (decimal(scale * number, digits, ()) + unit for number in (a, b))
     return first, second

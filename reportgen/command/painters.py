@@ -31,7 +31,8 @@ def paint_on_all_cores(jobs: Sequence[Job], meanwhile: Callable[[], object] = li
                 taken.extend(range(lot[0], len(jobs), _LOTS))
                 yield from jobs[lot[0] :: _LOTS]
 
-        return dict(zip(taken, paint_all(drawn())))
+        images = paint_all(drawn())
+        return dict(zip(taken, images))
 
     with ExitStack() as stack:
         stack.callback(os.close, lots)

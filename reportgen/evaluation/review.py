@@ -82,11 +82,9 @@ class ReviewedModel(Assessment):
         """Its figures in each part, which are measured once however many sections ask."""
         if partition not in self._parts:
             labels = tracked(f"Breaking down {self.name}", list(partition.parts))
-            each, size = (
-                list(partition.parts.values()),
-                self.sample.design.size // max(len(partition.parts), 1),
-            )
-            measured = in_threads(lambda rows: part_results(self.take(rows)), each, size)
+            parts = list(partition.parts.values())
+            typical_rows = self.sample.design.size // max(len(parts), 1)
+            measured = in_threads(lambda rows: part_results(self.take(rows)), parts, typical_rows)
             self._parts[partition] = dict(zip(labels, measured))
             shorten(self._parts[partition].values())
         return self._parts[partition]

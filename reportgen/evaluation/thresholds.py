@@ -99,7 +99,7 @@ def with_tuning_folds(config: Config, predictions: Predictions) -> tuple[Predict
     ]
     if not keys or (predictions.fold and np.ptp(predictions.fold.codes)):
         return predictions, predictions.fold
-    # Rows with the same score are told apart by all else that is known, so that their order never matters.
+    # Rows with the same score are told apart by these, so that their order moves no overall figure or slice.
     others = [a for run in predictions.models for a in (run.output.scores, run.output.predicted)]
     others += [
         predictions.design.weight,

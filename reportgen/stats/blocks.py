@@ -94,7 +94,7 @@ PerRow: TypeAlias = Array | Rowwise
 
 
 def gather(table: Array, index: Array) -> Array:
-    """`table[..., index]`, which numpy does slowly unless the index is widened."""
+    """`table[..., index]`, which numpy does slowly unless the index is widened. It checks no bounds."""
     if table.ndim > 1:
         return table.take(index, axis=-1)
     table = np.ascontiguousarray(table)  # or `take` would copy it for each block

@@ -155,7 +155,10 @@ class Design:
         return list(self.sum_over_groups(squares))
 
     def sum_over_groups(self, work: Callable[[slice, Array, int], Any]) -> Array:
-        """Adds up `work(rows, their groups numbered from 0, how many)` over runs of whole groups."""
+        """Adds up `work(rows, their groups numbered from 0, how many)` over runs of whole groups.
+
+        `work` may overwrite the group numbers.
+        """
 
         def on(rows: slice) -> Any:
             assert self.group is not None

@@ -59,3 +59,8 @@ def test_lists_and_plurals():
         "a, b, c and 3 more",
     ]
     assert [w.plural(n, "row") for n in (0, 1, 2.5, 12000)] == ["0 rows", "1 row", "2.5 rows", "12,000 rows"]
+
+
+def test_numbers_that_differ_only_by_rounding_are_not_told_apart():
+    assert w.apart(0.9788921311131, 0.9788921311131 + 2e-16, "{:.1%}".format) == ("97.9%", "97.9%")
+    assert w.apart(0.97889, 0.97881, "{:.1%}".format) == ("97.89%", "97.88%")

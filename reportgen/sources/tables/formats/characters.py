@@ -17,9 +17,8 @@ def as_labels(values: Values) -> Values:
     joined = np.frombuffer(text, np.uint8)
     if (highest := joined.max(initial=0)) > 127:
         raise pa.ArrowInvalid("invalid UTF-8")
-    used = bytes(
-        sorted(filter(text.__contains__, range(joined.min(initial=127), highest + 1)), key=text.index)
-    )
+    occurring = [byte for byte in range(joined.min(initial=127), highest + 1) if byte in text]
+    used = bytes(sorted(occurring, key=text.index))
     codes = np.frombuffer(text.translate(bytes.maketrans(used, bytes(range(len(used))))), np.int8)
-    labels = from_texts([label.strip("\0") for label in used.decode()])
+    labels = from_texts([label.strip("\0") for label in used.decode()])  # an empty cell holds a zero byte
     return pa.chunked_array([pa.DictionaryArray.from_arrays(from_numpy(codes), labels, safe=False)])
