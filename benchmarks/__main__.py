@@ -28,7 +28,7 @@ parser.add_argument("--most-rows", type=int, default=sys.maxsize, help="shrinks 
 parser.add_argument(
     "--minutes",
     type=float,
-    default=19,
+    default=30,
     help="of measuring, after which nothing more runs (%(default)s); 0 only installs and generates",
 )
 options = parser.parse_args()

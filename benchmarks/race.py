@@ -92,7 +92,7 @@ def _run(jobs: Jobs) -> None:
     contenders = [
         job for tool, job in jobs.items() if tool == OURS or (job.seconds and job.seconds <= cutoff)
     ]
-    measure.alternate(contenders, (SESSION.runs or 3) - 1)
+    measure.alternate(contenders, (SESSION.runs or 5) - 1)
     jobs[OURS].measure_memory()
 
 

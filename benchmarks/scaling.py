@@ -26,22 +26,22 @@ GROWTH = 12  # the target, for ten times the rows
 
 
 @cache
-def _timed(name: str, rows: int) -> Job:
-    """The plain report runs more often, since every ratio rests on it."""
-    job = CASES[name].jobs(f"{name}-{rows}", rows)[COMMAND]
-    measure.alternate([job], SESSION.runs or (5 if name == "csv" else 1))
-    return job
+def _job(name: str, rows: int) -> Job:
+    return CASES[name].jobs(f"{name}-{rows}", rows)[COMMAND]
 
 
 def targets() -> bool:
     results = Results("Over the plain report", "Case", "10M rows", "Plain report", "Ratio", "Target")
-    for name in SESSION.chosen(OVER_PLAIN):
-        plain, job = _timed("csv", ROWS), _timed(name, ROWS)
+    if names := SESSION.chosen(OVER_PLAIN):
+        measure.alternate([_job(name, ROWS) for name in ("csv", *names)], SESSION.runs or 5)
+    for name in names:
+        plain, job = _job("csv", ROWS), _job(name, ROWS)
         cost = ratio(job.seconds, plain.seconds)
         target = verdict(f"{OVER_PLAIN[name]}x", cost, OVER_PLAIN[name])
         results.row([f"`{name}`", job.time_cell(), plain.time_cell(), multiple(cost), target], [job, plain])
     return results.close(
-        "Each CSV holds only the columns that are used. `groups` and `join` have integer ids."
+        "Times are medians of alternating runs. Each CSV holds only the columns that are used. `groups` and "
+        "`join` have integer ids."
     )
 
 
@@ -50,7 +50,8 @@ def growth() -> bool:
         "How cost grows", "Case", "1M rows", "10M rows", "Time grew", "Memory", "Memory grew", "Target"
     )
     for name in SESSION.chosen(GROWING):
-        small, large = _timed(name, LARGE), _timed(name, ROWS)
+        small, large = _job(name, LARGE), _job(name, ROWS)
+        measure.alternate([job for job in (small, large) if not job.times], SESSION.runs or 1)
         grew = ratio(large.seconds, small.seconds)
         times = [small.time_cell(), large.time_cell(), multiple(grew)]
         memory = [size(large.rss), multiple(ratio(large.rss, small.rss))]
