@@ -2,7 +2,7 @@
 
 import copy
 import json
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +13,7 @@ from reportgen.errors import ReportgenError
 
 from .helpers import write
 
-HEADER = ["id", "y", "p", "s", "p_0", "p_1", "t_0", "t_1", "n", "c", "t", "v"]
+HEADER = ["id", "y", "p", "s", "p_0", "p_1", "t_0", "t_1", "n", "c", "t", "u", "v"]
 ROWS = [
     [
         f"r{n}",
@@ -27,13 +27,14 @@ ROWS = [
         1 + n % 4,
         "abc"[n % 3],
         ["a", "b", "c"][n % 3 :],
+        ["a", "b", "c"][n % 4 :],
         [1 - n / 20, n / 20],
     ]
     for n in range(14)
 ]
 CONFIGS = [
     {"dataset": {"ignore": 2}, "model": {"scores": "v"}},
-    {"dataset": {"target": "t"}, "model": {"prediction": "t"}},
+    {"dataset": {"target": "t"}, "model": {"prediction": "u"}},
     {"dataset": {"target": "c", "tags": "|", "missing": "drop"}, "model": {"prediction": "t"}},
     {
         "dataset": {"count": "n"},
@@ -125,17 +126,26 @@ def mutated_table(random, changes):
     return table
 
 
-@pytest.mark.usefixtures("one_thread")
-@settings(max_examples=300)
-@given(st.randoms(use_true_random=True), st.sampled_from(["d.csv", "d.jsonl", "d.json"]), st.integers(0, 3))
-def test_every_run_ends_in_a_report_or_a_message(random, path, changes):
-    header, *rows = table = mutated_table(random, changes)
-    separator = random.choice(",;\t")
+def write_table(table, separator=","):
+    header, *rows = table
     lines = ([f'"{cell}"' if isinstance(cell, list) else str(cell) for cell in row] for row in table)
     write("d.csv", "".join(separator.join(line) + "\n" for line in lines))
     records = [dict(zip(map(str, header), row)) for row in rows]
     write("d.jsonl", "".join(json.dumps(record) + "\n" for record in records))
     write("d.json", json.dumps(records))
-    config_changes = random.choice([0, 0, 1, 2])
-    with suppress(ReportgenError) if changes or config_changes or path == "d.csv" else nullcontext():
-        reportgen.evaluate(mutated_config(random, path, config_changes)).to_dict()
+
+
+@pytest.mark.parametrize("config", CONFIGS)
+@pytest.mark.parametrize("path", ["d.jsonl", "d.json"])
+def test_the_configs_are_valid_before_they_are_changed(config, path):
+    write_table([HEADER, *ROWS])
+    assert reportgen.evaluate(config | {"dataset": {"path": path, "target": "y"} | config["dataset"]}).passed
+
+
+@pytest.mark.usefixtures("one_thread")
+@settings(max_examples=300)
+@given(st.randoms(use_true_random=True), st.sampled_from(["d.csv", "d.jsonl", "d.json"]), st.integers(0, 3))
+def test_every_run_ends_in_a_report_or_a_message(random, path, changes):
+    write_table(mutated_table(random, changes), random.choice(",;\t"))
+    with suppress(ReportgenError):
+        reportgen.evaluate(mutated_config(random, path, random.choice([0, 0, 1, 2]))).to_dict()
