@@ -15,6 +15,7 @@ from reportgen.stats.counts import Counts
 from reportgen.stats.design import Design
 from reportgen.stats.differences import Difference, paired
 from reportgen.stats.intervals import Estimate, Estimates
+from reportgen.stats.many_classes import proportion
 from reportgen.stats.metric import Metric
 
 from .assessment import Assessment
@@ -85,7 +86,12 @@ class Baseline:
         cells = _as_cells(model, at) if metric.kind != "scores" and own.influence else None
         if cells and (same := cells.estimate(metric.name, 0, label)):
             model, own = cells, replace(same, optimism=own.optimism)
-        theirs = self._as_model(model.scores, answer, threshold).estimate(metric.name, 0, label)
+        constant = self._as_model(model.scores, answer, threshold)
+        theirs = (
+            proportion(constant.decisions().right, model.sample.design)  # every report asks, so it is quick
+            if metric.name == "accuracy" and label is None
+            else constant.estimate(metric.name, 0, label)
+        )
         if theirs is None or (own.defined and not theirs.defined):
             return Difference(np.nan, reason=f"for the baseline {metric.undefined}")
         return paired(metric, own, theirs, model.sample.design)

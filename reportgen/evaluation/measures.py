@@ -11,7 +11,7 @@ from reportgen.results import Matrix
 from reportgen.sparse import DENSE_CLASSES, SparseMatrix
 from reportgen.stats import calibration, catalogue, cuts, expected, many_classes
 from reportgen.stats.arrays import Array
-from reportgen.stats.blocks import in_threads, lazy
+from reportgen.stats.blocks import blockwise, in_threads, lazy
 from reportgen.stats.calibration import Reliability
 from reportgen.stats.catalogue import METRICS
 from reportgen.stats.confusion import Confusion, LabelSets, Outcomes
@@ -77,16 +77,18 @@ class Decisions:
     ) -> None:
         self.setting, self.sample, self.predicted = setting, sample, predicted
         self._probability_threshold = threshold if sample.output.scale.calibrated else None
-        self.outcomes: Outcomes = (
-            LabelSets(sample.truth, predicted, sample.design)
-            if setting.task == "multilabel"
-            else Confusion(sample.truth, predicted, setting.classes, sample.design)
-        )
+
+    @lazy
+    def outcomes(self) -> Outcomes:
+        truth, design = self.sample.truth, self.sample.design
+        if self.setting.task == "multilabel":
+            return LabelSets(truth, self.predicted, design)
+        return Confusion(truth, self.predicted, self.setting.classes, design)
 
     @property
     def right(self) -> Array:
-        matches = self.sample.truth == self.predicted
-        return np.asarray(matches.all(axis=0) if matches.ndim == 2 else matches)
+        truth, predicted = np.atleast_2d(self.sample.truth, self.predicted)
+        return blockwise(lambda rows: (truth[:, rows] == predicted[:, rows]).all(axis=0), len(truth[0]), bool)
 
     @property
     def confusion(self) -> Matrix:
