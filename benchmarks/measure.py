@@ -253,7 +253,7 @@ class Results:
     def close(self, note: str) -> bool:
         """Ends the table, and says whether nothing failed. A table without rows is left out."""
         if not self._head:
-            print(f"\n{textwrap.fill(note, 110)}", flush=True)
+            print(f"\n{textwrap.fill(note, 110, break_on_hyphens=False)}", flush=True)
         if self.failures:
             print("\nFailures:", *self.failures, sep="\n", flush=True)
         return not self.failures
