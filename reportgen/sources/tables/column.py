@@ -111,12 +111,13 @@ class Column:
 
         The keys are text or, if all are plain whole numbers, those numbers in rising order.
         """
-        numbers = []
+        numbers, start = np.empty(len(self), np.int64), 0
         for whole in in_threads(integers.exactly, [chunk for part in self.parts for chunk in part.chunks]):
             if whole is None:
                 return self._spelt(_canonical_keys)
-            numbers.append(whole)
-        codes, distinct = integers.numbered(np.concatenate(numbers))
+            numbers[start : start + len(whole)] = whole
+            start += len(whole)
+        codes, distinct = integers.numbered(numbers)
         return codes, from_numpy(distinct)
 
     def distinct(self) -> tuple[Array, pa.Array]:

@@ -54,7 +54,8 @@ def numbered(values: Array) -> tuple[Array, Array]:
     if (span := high - low + 1) <= _DENSE * len(values):
         offsets, present = values - low if low else values, np.zeros(span, bool)
         present[offsets] = True
-        distinct = np.flatnonzero(present) + low
+        distinct = np.flatnonzero(present)
+        distinct += low
         if len(distinct) == span:
             return offsets.astype(index_type(span)), distinct
         return gather(np.cumsum(present, dtype=index_type(len(distinct))) - 1, offsets), distinct
