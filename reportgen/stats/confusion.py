@@ -10,7 +10,7 @@ from .bias import allowing_for_small_classes
 from .blocks import BLOCK, Rowwise, lazy, spans, sums
 from .design import Clustering, Design
 from .distributions import quantile
-from .intervals import Estimates, group_critical
+from .intervals import ONE_CLASS, Estimates, group_critical
 from .linearised import Linearised
 from .metric import Metric
 
@@ -73,7 +73,7 @@ class Outcomes(ABC):
         """The factor on their variances, and their critical values."""
         design, unclustered = self.design, self.variances(slopes)
         clustered, groups = self.clusterings(slopes)
-        # No row moves some figures, such as kappa among rows of one class. There each group counts as a row.
+        # Among rows of one class, no row moves weighted precision. Each group then counts as one row.
         fixed = unclustered * design.effective_rows < 1e-20
         effect = np.where(fixed, design.effective_rows / design.effective_size, ratio(clustered, unclustered))
         return effect, group_critical(np.where(fixed, design.effective_size, groups), design.level)
@@ -131,6 +131,8 @@ class Outcomes(ABC):
             one_row_variance,
             lambda m, _: self.influence(table.slopes[m]),
         )
+        if "kappa" in found and np.count_nonzero(self.counts[TP] + self.counts[FN]) < 2:
+            found["kappa"] = found["kappa"].without_interval(ONE_CLASS)
         return allowing_for_small_classes(metrics, found, self.counts, self.squares, self.design.level)
 
 

@@ -8,7 +8,7 @@ from .arrays import Array
 from .blocks import Rowwise
 from .catalogue import METRICS
 from .design import Design
-from .intervals import Estimate, Estimates, Linear, effective_wilson
+from .intervals import ONE_CLASS, Estimate, Estimates, Linear, effective_wilson
 from .many_classes import proportion
 
 
@@ -52,6 +52,8 @@ def _quadratic_kappa(actual: Array, off: Array, grades: int, design: Design) -> 
     if (chance := design.mean(to_answers)) < 1e-20:
         return Estimate.undefined(METRICS["kappa_quadratic"])
     ratio = design.mean(off**2) / chance
+    if not np.ptp(actual):
+        return Estimate(0.0, reason=ONE_CLASS)
     influence = (ratio * (to_answers + to_truths - chance) - off**2) / (chance * design.total)
     found = _in_range(Linear.of_rows(1 - ratio, influence, design), -1, 1, design)
     far_miss = (grades - 1) ** 2 / (chance * design.effective_rows)  # half of one may be lacking here

@@ -19,6 +19,7 @@ from .metric import Metric
 Influence = Callable[[], PerRow]  # each row's influence, worked out only when groups or a pairing need it
 
 ONE_GROUP = "the rows that it rests on all belong to one group"
+ONE_CLASS = "every row has the same class, which makes it 0 however good the model is"
 UNBOUNDED = "the rows or groups are too few to bound it"
 NO_SPREAD = 1e-30  # a variance that is only rounding
 _LARGEST_SIZE = 1e15  # past which an interval would be narrower than a float can tell

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pytest import approx
 
 from reportgen.stats.catalogue import METRICS
-from reportgen.stats.intervals import UNBOUNDED
+from reportgen.stats.intervals import ONE_CLASS, UNBOUNDED
 from tests.support import results
 
 from .samples import TASKS, draw, entries
@@ -90,8 +91,7 @@ def test_two_groups_and_an_empty_cell_give_no_endless_interval(rows):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("name", ["kappa", "precision_weighted"])
-def test_a_figure_that_no_row_moves_has_an_interval_among_many_groups(name, seed):
+def test_a_figure_that_no_row_moves_has_an_interval_among_many_groups(seed):
     random = np.random.default_rng(seed)
     columns = {"y": np.zeros(90, int), "p": np.arange(90) % 2, "w": random.gamma(2, size=90)}
     dataset = {"classes": [0, 1], "weight": "w"}
@@ -99,4 +99,13 @@ def test_a_figure_that_no_row_moves_has_an_interval_among_many_groups(name, seed
         results(columns | {"g": np.arange(90) // 3}, {"prediction": "p"}, dataset | more)["models"][0]
         for more in ({}, {"group": "g"})
     )
-    assert grouped["metrics"][name]["low"] < alone["metrics"][name]["low"]
+    assert grouped["metrics"]["precision_weighted"]["low"] < alone["metrics"]["precision_weighted"]["low"]
+
+
+@pytest.mark.parametrize("name", ["kappa", "kappa_quadratic"])
+def test_kappa_has_no_interval_among_rows_of_one_class(name):
+    columns = {"y": np.zeros(300, int), "p": (np.arange(300) < 9).astype(int)}
+    gate = {"metric": name, "min": 0, "versus": "baseline", "bound": True}
+    found = results(columns, {"prediction": "p"}, {"classes": [0, 1, 2], "ordered": True}, gates=[gate])
+    own = found["models"][0]["metrics"][name]
+    assert (own["value"], own["low"], own["reason"], found["passed"]) == (approx(0), None, ONE_CLASS, False)
