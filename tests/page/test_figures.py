@@ -84,3 +84,9 @@ def test_a_png_decodes_to_its_pixels(inked):
     pixels = np.where(random.random((20, 90, 1)) < inked, inks[random.integers(3, size=(20, 90))], 255)
     pixels = np.repeat(pixels, 3, axis=0)  # so that some rows are stored as differences
     assert np.array_equal(Image.open(io.BytesIO(png.encoded(pixels, 27))).convert("RGBA"), pixels)
+
+
+@pytest.mark.parametrize(("headline", "drawn"), [(["kappa", "f1"], True), (["kappa", "mcc"], False)])
+def test_the_headline_is_charted_only_if_it_has_a_figure_from_0_to_1(headline, drawn):
+    found = evaluation({"y": [0, 1, 1, 0], "p": [0, 1, 0, 0]}, {"prediction": "p"}, headline=headline)
+    assert ("metrics.png" in Page(found).figures()) == drawn

@@ -42,9 +42,11 @@ def show(view: View) -> MetricTables:
     ]
     rows = [_row(view, name) for name in names]
     style = "metrics" if view.several else "metrics stacked"
+    shares = [name for name in view.results["headline"] if METRICS[name].range == (0, 1)]
+    scored = any(model["scale"] for model in view.models)
     return MetricTables(
         lead=view.lead(_lead, view.models),
-        charts=[] if any(model["scale"] for model in view.models) else [_headline_chart(view)],
+        charts=[_headline_chart(view, shares)] if shares and not scored else [],
         tables=[Table(f"Each metric, with its {view.level} interval", columns, rows, style)],
         workings=[(t.metric_heading(name), _worked(view, name)) for name in folded],
         workings_title="The formulas" if view.several else "The longer formulas, worked out",
@@ -114,8 +116,7 @@ def _worked(view: View, name: str) -> Cell:
     return Cell("; ".join(parts), note=working.written(view, name))
 
 
-def _headline_chart(view: View) -> Chart:
-    names = [name for name in view.results["headline"] if METRICS[name].range == (0, 1)]
+def _headline_chart(view: View, names: list[str]) -> Chart:
     chart = dot_plot(
         "metrics",
         "The main figures beside guessing",
