@@ -28,6 +28,16 @@ class Axis:
     kind: Literal["linear", "percent", "log_odds", "log"] = "linear"
     names: Sequence[str] = ()  # of the categories at 0, 1, 2, …
 
+    @classmethod
+    def around(
+        cls, label: str, values: Sequence[float], percent: bool, within: tuple[float, float]
+    ) -> "Axis":
+        """Just wide enough for the values, with a margin that stays `within` what they can be."""
+        low, high = min(values, default=0), max(values, default=1)
+        room = (high - low) / 10 or 0.05
+        kind: Literal["linear", "percent"] = "percent" if percent else "linear"
+        return cls(label, max(low - room, within[0]), min(high + room, within[1]), kind)
+
     def position(self, values: Any) -> Array:
         """Where values lie along the axis, from 0 to 1, with a little room at both ends."""
         points = np.append(np.array(values, float), [self.low, self.high])

@@ -98,6 +98,4 @@ def _x_axis(history: History, shown: range) -> Axis:
 def _y_axis(name: str, tracks: dict[str, Track]) -> Axis:
     metric, figures = METRICS[name], [figure for track in tracks.values() for figure in track.values()]
     values = [v for f in figures for v in (f["value"], f.get("low"), f.get("high")) if v is not None]
-    room = 0.1 * (max(values) - min(values)) or 0.05
-    low, high = max(min(values) - room, metric.range[0]), min(max(values) + room, metric.range[1])
-    return Axis(metric.title, low, high, "percent" if metric.percent else "linear")
+    return Axis.around(metric.title, values, metric.percent, metric.range)

@@ -136,8 +136,4 @@ def _volume(calendar: _Calendar, model: FollowedModel) -> Chart:
 
 def _around(label: str, series: list[Series], percent: bool, within: tuple[float, float]) -> Axis:
     drawn = [value for own in series for value in own.y if value is not None]
-    low, high = min(drawn, default=0), max(drawn, default=1)
-    room = (high - low) / 10 or 0.05
-    return Axis(
-        label, max(low - room, within[0]), min(high + room, within[1]), "percent" if percent else "linear"
-    )
+    return Axis.around(label, drawn, percent, within)

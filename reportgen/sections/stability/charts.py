@@ -26,10 +26,7 @@ def samples_chart(view: View, models: list[ModelResults]) -> Chart:
     known = [
         v for v in (*drawn, *(v for values in folds.values() for v in values)) if isinstance(v, float | int)
     ]
-    low, high = min(known, default=0), max(known, default=1)
-    room = (high - low) / 10 or 0.05
-    ends = max(low - room, metric.range[0]), min(high + room, metric.range[1])
-    axis = Axis(metric.title, *ends, "percent" if metric.percent else "linear")
+    axis = Axis.around(metric.title, known, metric.percent, metric.range)
     chart = dot_plot("samples", f"{metric.title} on each sample", rows, axis)
     chart.left, chart.height = 110, 70 + max(len(rows), 3) * (30 + 8 * len(models))
     for place, (model, own) in enumerate(zip(models, by_model)):
